@@ -1,0 +1,11 @@
+"""Run every benchmark, or those named, and print each figure beside its target."""
+
+import sys
+from importlib import import_module
+
+missed = 0
+for name in sys.argv[1:] or ["dealing"]:
+    for row in import_module(name).rows():
+        print(row, flush=True)
+        missed += not row.met
+sys.exit(bool(missed))

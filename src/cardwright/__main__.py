@@ -1,0 +1,3 @@
+from cardwright.cli import main
+
+main()

@@ -1,0 +1,19 @@
+"""Checks on what a Python caller passes in."""
+
+import operator
+from typing import SupportsIndex
+
+from cardwright import limits
+from cardwright.errors import WrongTypeError, quoted
+
+
+def whole(number: object, what: str) -> int:
+    """The argument as an int. A truth or a float is a slip, not a number of cards."""
+    if isinstance(number, bool) or not isinstance(number, SupportsIndex):
+        raise WrongTypeError(f"{what} must be a whole number, not {quoted(repr(number))}")
+    try:
+        value = operator.index(number)
+    except TypeError:  # a NumPy array offers __index__ and then refuses
+        raise WrongTypeError(f"{what} must be one whole number") from None
+    limits.check(value.bit_length() * 3 // 10, limits.DIGITS, f"digits in {what}")
+    return value

@@ -1,0 +1,1 @@
+"""Cards, decks and the ways people write them."""

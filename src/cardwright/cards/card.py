@@ -1,0 +1,187 @@
+"""A card's face."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from decimal import Decimal
+from functools import total_ordering
+from typing import Any, Literal, NamedTuple, NoReturn
+
+from cardwright.cards.words import fold, in_words
+from cardwright.errors import WrongTypeError, quoted
+
+Kind = Literal["suited", "rank", "number", "label"]
+
+
+class Face(NamedTuple):
+    """Everything printed on a card, and what follows from it."""
+
+    kind: Kind
+    code: str
+    name: str = ""  # empty for a number, whose words are worked out when asked for
+    rank: str | None = None
+    suit: str | None = None
+    colour: str | None = None
+    value: int | Decimal | None = None
+    id: int | None = None
+    deck: str | None = None
+    lettered: bool = False  # the code ends in a suit letter, whose case shows the facing
+    symbol: str | None = None  # the code with a suit symbol for the letter
+
+
+@total_ordering
+class Card:
+    """The face of one card: frozen and hashable. Which way it lies belongs to its pile."""
+
+    __slots__ = ("_face", "_hash", "_key")
+    _face: Face
+    _hash: int
+    _key: tuple[object, ...]
+
+    def __new__(cls, card: str | int | Card, deck: str | None = None) -> Card:
+        # Imported here because reading needs decks, and decks are made of cards.
+        from cardwright.cards.notation import read_card
+
+        return read_card(card, deck).card
+
+    @property
+    def name(self) -> str:
+        """The full name: `Ace of Spades`, `seven`."""
+        face = self._face
+        return face.name if face.name or face.value is None else in_words(face.value)
+
+    @property
+    def rank(self) -> str | None:
+        """The rank as its deck words it, or None for a numbered or labelled card."""
+        return self._face.rank
+
+    @property
+    def suit(self) -> str | None:
+        """The suit as its deck words it, or None."""
+        return self._face.suit
+
+    @property
+    def colour(self) -> str | None:
+        """`red`, `black`, or None."""
+        return self._face.colour
+
+    @property
+    def value(self) -> int | Decimal | None:
+        """Ace 1 to king 13, a numbered card's number, or None."""
+        return self._face.value
+
+    @property
+    def id(self) -> int | None:
+        """The place in its deck, from 0, or None for a card of no deck."""
+        return self._face.id
+
+    def __str__(self) -> str:
+        return self._face.code
+
+    def __repr__(self) -> str:
+        return f"Card({pasteable(self, True)!r}{deck_argument([self])})"
+
+    def __eq__(self, other: object) -> bool:
+        return self._key == other._key if isinstance(other, Card) else NotImplemented
+
+    def __lt__(self, other: Card) -> bool:
+        if not isinstance(other, Card):
+            return NotImplemented
+        check_comparable([self, other])
+        return bool(place(self) < place(other))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("a card cannot be changed")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError("a card cannot be changed")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return make_card, (self._face,)
+
+
+class Laid(NamedTuple):
+    """A card as it lies."""
+
+    card: Card
+    up: bool
+
+    def __str__(self) -> str:
+        return _with_facing(self.card, str(self.card), self.up)
+
+
+def make_card(face: Face) -> Card:
+    """The card that has this face."""
+    card = object.__new__(Card)
+    key: tuple[object, ...]
+    if face.kind == "suited":
+        key = (face.code, face.name)
+    elif face.kind == "label":
+        key = (fold(face.code),)
+    else:
+        key = (face.value if face.code[-1].isdigit() else face.code, None)
+    object.__setattr__(card, "_face", face)
+    object.__setattr__(card, "_key", key)
+    object.__setattr__(card, "_hash", hash(key))
+    return card
+
+
+def numbered(number: int | Decimal) -> Card:
+    """A card that bears only a number."""
+    code = str(number) if isinstance(number, int) else format(number, "f")
+    return make_card(Face("number", code, value=number))
+
+
+def labelled(label: str) -> Card:
+    """A card that bears only a label."""
+    return make_card(Face("label", label, label))
+
+
+def face_of(card: Card) -> Face:
+    """The details that the package needs and users are not promised."""
+    return card._face
+
+
+def place(card: Card) -> Any:
+    """The sort key for ascending order, among cards that `check_comparable` accepts."""
+    face = card._face
+    if face.id is not None:
+        return face.id
+    return fold(face.code) if face.value is None else face.value
+
+
+def check_comparable(cards: Iterable[Card]) -> None:
+    """Refuse cards that have no one order, such as `AS` and `7`."""
+    families = {(card._face.deck, card._face.kind == "label"): card for card in cards}
+    if len(families) > 1:
+        one, other, *_ = families.values()
+        raise WrongTypeError(
+            f"{quoted(one)} and {quoted(other)} are different kinds of card, "
+            "so neither comes first in ascending order"
+        )
+
+
+def pasteable(card: Card, up: bool) -> str:
+    """Text that reads back as this card, facing this way."""
+    return _with_facing(card, f'"{card}"' if card._face.kind == "label" else str(card), up)
+
+
+def deck_argument(cards: Iterable[Card]) -> str:
+    """The `deck=` that a repr of these cards needs, if any."""
+    decks = {card._face.deck for card in cards} - {None}
+    return f', deck="{decks.pop()}"' if len(decks) == 1 and decks != {"standard"} else ""
+
+
+def in_a_line(names: Iterable[object]) -> str:
+    """Cards on one line, with commas only if a name holds a space."""
+    words = list(map(str, names))
+    return (", " if any(" " in word for word in words) else " ").join(words)
+
+
+def _with_facing(card: Card, text: str, up: bool) -> str:
+    if up:
+        return text
+    return text.lower() if card._face.lettered else "~" + text

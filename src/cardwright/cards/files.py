@@ -1,0 +1,43 @@
+"""Get the text out of a user's file."""
+
+import codecs
+import os
+import sys
+
+from cardwright import limits
+from cardwright.errors import UnreadableError, quoted
+
+
+def read_text(path: str | os.PathLike[str], limit: int = limits.FILE_BYTES) -> str:
+    """The text of a file, or of standard input for `-`, with every line ending in `\\n`."""
+    name = "standard input" if path == "-" else quoted(os.fspath(path))
+    try:
+        if path == "-":
+            data = sys.stdin.buffer.read(limit + 1)
+        else:
+            with open(path, "rb") as file:
+                limits.check(os.fstat(file.fileno()).st_size, limit, f"bytes in {name}")
+                data = file.read(limit + 1)
+    except OSError as error:
+        raise UnreadableError(f"cannot read {name}: {str(error.strerror).lower()}") from None
+    limits.check(len(data), limit, f"bytes in {name}")
+    return _decode(data, name).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decode(data: bytes, name: str) -> str:
+    """UTF-16 if it is marked so, else UTF-8, else Windows-1252. Nothing is ever replaced."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    else:
+        encodings = ["utf-8-sig"] if data.startswith(codecs.BOM_UTF8) else ["utf-8", "cp1252"]
+    for encoding in encodings:
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text
+    raise UnreadableError(
+        f"{name} is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark; "
+        "save it as plain UTF-8 text"
+    )

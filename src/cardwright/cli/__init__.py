@@ -1,0 +1,73 @@
+"""The `cardwright` command: arguments in, results out, and no card logic."""
+
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from cardwright import __version__
+from cardwright.errors import CardwrightError, UnreadableError, did_you_mean, printable, quoted
+from cardwright.streams import quiet_on_a_closed_pipe
+
+# Each command's module is imported only when it is used, to keep the start quick.
+_MODULES = {
+    "arrange": "stacking",
+    "deal": "stacking",
+    "blindfold": "piles",
+    "hand": "piles",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            if ctx.resilient_parsing:
+                return None
+            hint = did_you_mean(cmd_name, _MODULES) or "see `cardwright --help`"
+            raise UnreadableError(f"there is no command {quoted(cmd_name)}; {hint}")
+        module = import_module(f"cardwright.cli.{_MODULES[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        # Inside click, which would take a closed pipe for a failure.
+        with quiet_on_a_closed_pipe():
+            return super().invoke(ctx)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="cardwright")
+def cardwright() -> None:
+    """Work things out with a pile of cards.
+
+    \b
+    Example:
+      cardwright arrange A..K --pattern spell
+    """
+
+
+def main() -> NoReturn:
+    """Run the command. Bad input gets one message and exit status 2."""
+    try:
+        sys.exit(cardwright.main(prog_name="cardwright", standalone_mode=False) or 0)
+    except click.exceptions.NoArgsIsHelpError as error:
+        _refuse(error.format_message())
+    except click.ClickException as error:
+        _refuse(f"cardwright: {printable(error.format_message())}")
+    except CardwrightError as error:
+        _refuse(f"cardwright: {error}")
+    except MemoryError:
+        _refuse("cardwright: this needs more memory than the machine will give")
+    except OSError as error:
+        _refuse(f"cardwright: cannot write the result: {error.strerror}")
+    except (click.Abort, KeyboardInterrupt):
+        sys.exit(130)
+
+
+def _refuse(message: str) -> NoReturn:
+    print(message, file=sys.stderr)
+    sys.exit(2)

@@ -1,0 +1,162 @@
+"""The `arrange` and `deal` commands."""
+
+import json
+import shlex
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from cardwright import limits
+from cardwright.cards.card import in_a_line
+from cardwright.cards.deck import deck_named
+from cardwright.cards.notation import read_cards, read_whole_numbers
+from cardwright.cards.order import ascending, is_array, word_for
+from cardwright.cli.options import CardsCommand, cards_options, json_option, some_cards_text
+from cardwright.dealing import DealStep, arrange, deal, deal_at, deal_steps, size_of, spells
+from cardwright.draw.deals import deal_lines
+from cardwright.errors import printable
+
+_CHUNK = 100_000
+
+_pattern = click.option(
+    "--pattern",
+    metavar="P",
+    help="D shows a card and U puts one under, as in DU (the default) or U3D. "
+    "Or count, spell or spell-last.",
+)
+_words = click.option("--words", metavar="A,B,...", help="The word to spell for each card shown.")
+_steps = click.option("--steps", is_flag=True, help="Show the queue after every action.")
+
+
+@click.command("arrange", cls=CardsCommand)
+@cards_options
+@_pattern
+@_words
+@click.option("--as-given", is_flag=True, help="Show the cards in the order typed, not ascending.")
+@_steps
+@json_option
+def arrange_command(
+    cards: tuple[str, ...],
+    file: str | None,
+    deck: str | None,
+    pattern: str | None,
+    words: str | None,
+    as_given: bool,
+    steps: bool,
+    as_json: bool,
+) -> None:
+    """Stack the cards so that a deal shows them in order.
+
+    Prints the stack, top card first.
+
+    \b
+    Examples:
+      cardwright arrange 17 13 11 2 3 5 7
+      cardwright arrange AS..KS --pattern spell
+    """
+    given = _read(some_cards_text(cards, file), deck)
+    trace = _trace(given, pattern, words, as_given) if steps else None
+    start = arrange(_compact(given), pattern, as_given=as_given, words=words)
+    _report("start", start, {"unique": True}, trace, range(len(start)), as_json)
+    if as_given and words is None and spells(pattern) and 0 < len(given) <= 1000:
+        spelt = shlex.quote(",".join(word_for(card).lower() for card in given))
+        print(f"To deal this stack, add --words {printable(spelt)}", file=sys.stderr)
+
+
+@click.command("deal", cls=CardsCommand)
+@cards_options
+@_pattern
+@_words
+@click.option("--at", type=int, metavar="K", help="Only the K-th card shown; -1 is the last.")
+@_steps
+@json_option
+def deal_command(
+    cards: tuple[str, ...],
+    file: str | None,
+    deck: str | None,
+    pattern: str | None,
+    words: str | None,
+    at: int | None,
+    steps: bool,
+    as_json: bool,
+) -> None:
+    """Deal the cards, and print the order they are shown in.
+
+    \b
+    Examples:
+      cardwright deal 1 5 2 7 3 6 4 8
+      cardwright deal 1..41 --pattern UUD --at -1
+    """
+    start = _read(some_cards_text(cards, file), deck)
+    trace = _trace(start, pattern, words, as_given=False) if steps else None
+    if at is None:
+        shown = deal(_compact(start), pattern, words=words)
+    else:
+        shown = [deal_at(start, at, pattern, words=words)]
+    _report("shown", shown, {}, trace, start, as_json)
+
+
+def _read(text: str, deck: str | None) -> Any:
+    """Whole numbers stay plain, since a hundred million Card objects would not fit."""
+    if deck is not None:
+        deck_named(deck)
+    numbers = read_whole_numbers(text)
+    return [card for card, _ in read_cards(text, deck)] if numbers is None else numbers
+
+
+def _compact(cards: Any) -> Any:
+    """A long range as an array, which takes a fifth of the memory of a list."""
+    if not isinstance(cards, range) or not _CHUNK < size_of(cards) <= limits.CARDS_IN_A_DEAL:
+        return cards
+    if max(abs(cards.start), abs(cards.stop)) >= 2**62:
+        return cards
+    import numpy as np
+
+    small = max(abs(cards.start), abs(cards.stop)) < 2**31
+    return np.arange(cards.start, cards.stop, cards.step, dtype=np.dtype("i4" if small else "i8"))
+
+
+def _trace(cards: Any, pattern: str | None, words: Any, as_given: bool) -> Iterator[DealStep]:
+    size = size_of(cards)
+    if words is None and spells(pattern) and size * size <= limits.CARDS_IN_STEPS:
+        words = map(word_for, cards if as_given else ascending(cards))
+    return deal_steps(size, pattern, words=words)
+
+
+def _report(
+    key: str,
+    cards: Any,
+    more: dict[str, Any],
+    trace: Iterator[DealStep] | None,
+    names: Any,
+    as_json: bool,
+) -> None:
+    """Print the cards a chunk at a time, after the steps or inside a JSON object."""
+    write = sys.stdout.write
+    if as_json:
+        if trace is not None:
+            steps = list(trace)
+            order = [step.position for step in steps if step.action == "show"]
+            more = {**more, "steps": [step._asdict() for step in steps], "order": order}
+        write(f'{{"{key}": [')
+        for index, chunk in enumerate(_chunks(cards)):
+            write(", " * bool(index) + json.dumps(list(map(str, chunk)))[1:-1])
+        print("], " + json.dumps(more)[1:] if more else "]}")
+        return
+    if trace is not None:
+        for line in deal_lines(trace, names):
+            print(line)
+    if is_array(cards) or (cards and isinstance(cards[0], int)):
+        for index, chunk in enumerate(_chunks(cards)):
+            write(" " * bool(index) + " ".join(map(str, chunk)))
+        print()
+    else:
+        print(in_a_line(cards))
+
+
+def _chunks(cards: Any) -> Iterator[list[Any]]:
+    for first in range(0, len(cards), _CHUNK):
+        chunk = cards[first : first + _CHUNK]
+        yield chunk.tolist() if is_array(chunk) else chunk

@@ -1,0 +1,1 @@
+"""Cards and steps as text for a terminal."""

@@ -1,0 +1,70 @@
+"""What the terminal can show, and cards laid out to fit it."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from cardwright.cards.card import Laid, face_of
+
+_CODES = {"bold": "1", "dim": "2", "marked": "7", "red": "31", "green": "32", "yellow": "33"}
+
+
+class Cell(NamedTuple):
+    """A word that is never broken across lines."""
+
+    text: str
+    styles: tuple[str, ...] = ()
+
+
+class Screen(NamedTuple):
+    """A place to draw. A plain one gets ASCII and no escape codes."""
+
+    fancy: bool = False
+    width: int = 80
+
+    @classmethod
+    def of_stdout(cls) -> "Screen":
+        """Colour and suit symbols only on a terminal that is known to take them."""
+        if not sys.stdout.isatty():
+            return cls()
+        unicode = (sys.stdout.encoding or "").lower().startswith("utf")
+        wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        old_console = os.name == "nt" and not {"WT_SESSION", "TERM"} & set(os.environ)
+        width = max(40, shutil.get_terminal_size().columns)
+        return cls(unicode and wanted and not old_console, width)
+
+    def paint(self, text: str, *styles: str) -> str:
+        """The text in these styles, if styles can be shown."""
+        if not self.fancy or not styles:
+            return text
+        return f"\x1b[{';'.join(_CODES[style] for style in styles)}m{text}\x1b[0m"
+
+    def card(self, laid: Laid, marked: bool = False) -> Cell:
+        """One card. Its facing shows in the text itself, not only in its colour."""
+        face = face_of(laid.card)
+        text = str(laid)
+        if self.fancy and face.symbol:
+            text = face.symbol if laid.up else "~" + face.symbol
+        styles = ("bold" if laid.up else "dim", *(["red"] if face.colour == "red" else []))
+        return Cell(f"[{text}]", (*styles, "marked")) if marked else Cell(text, styles)
+
+    def cards(self, cards: Iterable[Laid]) -> list[Cell]:
+        """A cell for each card."""
+        return [self.card(laid) for laid in cards]
+
+    def row(self, label: str, cells: Sequence[Cell]) -> str:
+        """Cells after a label. If they need several lines, they stand in columns."""
+        if any(" " in cell.text for cell in cells):
+            cells = [Cell(text + ",", styles) for text, styles in cells[:-1]] + [cells[-1]]
+        room = self.width - len(label)
+        if sum(len(cell.text) + 1 for cell in cells) <= room + 1:
+            return (label + " ".join(self.paint(text, *styles) for text, styles in cells)).rstrip()
+        widest = max(len(cell.text) for cell in cells)
+        fit = max(1, (room + 1) // (widest + 1))
+        # Thirteen or ten to a line are easy to count along.
+        across = 13 if fit >= 13 and len(cells) % 13 == 0 else fit // 10 * 10 or fit
+        padded = [" " * (widest - len(text)) + self.paint(text, *styles) for text, styles in cells]
+        lines = (" ".join(padded[i : i + across]) for i in range(0, len(padded), across))
+        return label + ("\n" + " " * len(label)).join(lines)

@@ -1,0 +1,35 @@
+"""The blindfold trick: two piles with the same number of cards face up."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from cardwright.cards.card import Card
+from cardwright.pile import Pile, seeded
+
+
+class Blindfold(NamedTuple):
+    """The trick stage by stage. `flipped` and `rest` are the two piles it ends with."""
+
+    start: Pile
+    taken: Pile
+    flipped: Pile
+    rest: Pile
+
+
+def blindfold(
+    cards: str | Iterable[str | int | Card] | None = None,
+    *,
+    seed: int | None = None,
+    deck: str | None = None,
+) -> Blindfold:
+    """Take as many cards as lie face up, and flip them. With no cards, use a random pile."""
+    start = _random_pile(seed, deck or "standard") if cards is None else Pile(cards, deck)
+    taken, rest = start.split()
+    return Blindfold(start, taken, taken.copy().flip(), rest)
+
+
+def _random_pile(seed: int | None, deck: str) -> Pile:
+    """Few enough cards to read at a glance, with some facing each way."""
+    random = seeded(seed)
+    pile = Pile.full(deck).shuffle(random.getrandbits(64)).take(random.randint(12, 18))
+    return pile.flip(random.sample(range(len(pile)), random.randint(3, len(pile) - 3)))

@@ -1,0 +1,1 @@
+"""Gronky cards: a hand to display, sort and search."""

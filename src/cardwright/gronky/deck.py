@@ -1,0 +1,28 @@
+"""One Gronky deck."""
+
+from cardwright.cards.deck import deck_named
+from cardwright.errors import ImpossibleError
+from cardwright.gronky.card import Card
+from cardwright.handling.moves import random_order
+from cardwright.pile import seeded
+
+
+class Deck:
+    """All 102 cards, shuffled. A seed gives the same shuffles every time."""
+
+    def __init__(self, seed: int | None = None) -> None:
+        self._random = seeded(seed)
+        self.shuffle()
+
+    def shuffle(self) -> None:
+        """Bring back every card, and shuffle."""
+        self._ids = random_order(len(deck_named("gronky").cards), self._random)
+
+    def draw(self) -> Card:
+        """Remove the top card and return it."""
+        if not self._ids:
+            raise ImpossibleError("cannot draw a card: the deck is empty")
+        return Card(self._ids.pop(0))
+
+    def __len__(self) -> int:
+        return len(self._ids)

@@ -1,0 +1,23 @@
+"""The titles and gangs of the Gronky deck, and the id of each card."""
+
+from cardwright.cards.deck import deck_named
+from cardwright.cards.words import fold
+from cardwright.errors import UnreadableError, did_you_mean, quoted, with_hint
+
+_DECK = deck_named("gronky")
+
+TITLE = list(_DECK.ranks)
+GANG = list(_DECK.suits)
+
+
+def convertCardToId(cardTitle: str, cardGang: str) -> int:
+    """The id of the card with this title and gang: 44 for Baker of Slugs."""
+    return _index(cardGang, GANG, "gang") * len(TITLE) + _index(cardTitle, TITLE, "title")
+
+
+def _index(word: str, words: list[str], what: str) -> int:
+    for index, known in enumerate(words):
+        if fold(known) == fold(str(word)):
+            return index
+    problem = f"there is no {what} called {quoted(word)}"
+    raise UnreadableError(with_hint(problem, did_you_mean(str(word), words)))

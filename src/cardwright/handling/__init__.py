@@ -1,0 +1,1 @@
+"""Moves, dealing patterns, sorts and search: pure, and over sequences of anything."""

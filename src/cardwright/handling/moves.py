@@ -1,0 +1,159 @@
+"""Every move, written once. A move rearranges cards without looking at them.
+
+Piles are listed top first, indexes count from 0, and no move changes the sequence it is given.
+A move that turns cards takes `over`, which gives the same cards facing the other way.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from random import Random
+from typing import TypeVar
+
+from cardwright.errors import ImpossibleError, counted
+
+T = TypeVar("T")
+Over = Callable[[Sequence[T]], Sequence[T]]
+
+
+class TooFew(ImpossibleError):
+    """A move asks for more than the pile holds, or for a negative number."""
+
+    def __init__(self, asked: str, size: int) -> None:
+        super().__init__(f"cannot {asked}: the pile holds {size:,}")
+        self.asked, self.size = asked, size
+
+
+def need(cards: Sequence[T], n: int, verb: str) -> None:
+    """Refuse unless there are n cards to handle."""
+    if not 0 <= n <= len(cards):
+        raise TooFew(f"{verb} {counted(n, 'card')}", len(cards))
+
+
+def cut(cards: Sequence[T], n: int) -> list[T]:
+    """Carry the top n to the bottom as a block."""
+    need(cards, n, "cut")
+    return [*cards[n:], *cards[:n]]
+
+
+def under(cards: Sequence[T], n: int) -> list[T]:
+    """Put n under, one at a time, so that the count wraps."""
+    if n < 0:
+        raise TooFew(f"put {counted(n, 'card')} under", len(cards))
+    return cut(cards, n % len(cards)) if cards else []
+
+
+def take(cards: Sequence[T], n: int, verb: str = "take") -> tuple[list[T], list[T]]:
+    """The top n as a block, and the rest."""
+    need(cards, n, verb)
+    return [*cards[:n]], [*cards[n:]]
+
+
+def deal(cards: Sequence[T], n: int, piles: int = 1) -> tuple[list[list[T]], list[T]]:
+    """The piles made by dealing n singly in rotation, and the rest."""
+    dealt, rest = take(cards, n, "deal")
+    return [dealt[first::piles][::-1] for first in range(piles)], rest
+
+
+def pull(cards: Sequence[T], index: int) -> tuple[list[T], list[T]]:
+    """The card at an index, and the rest."""
+    return [cards[index]], [*cards[:index], *cards[index + 1 :]]
+
+
+def stack(*packets: Sequence[T]) -> list[T]:
+    """The packets as one pile, the first on top."""
+    pile: list[T] = []
+    for packet in packets:
+        pile += packet
+    return pile
+
+
+def reverse(cards: Sequence[T], n: int) -> list[T]:
+    """Reverse the order of the top n, keeping their facing."""
+    need(cards, n, "reverse")
+    return [*cards[:n][::-1], *cards[n:]]
+
+
+def turn(cards: Sequence[T], n: int, over: Over[T]) -> list[T]:
+    """Turn the top n over as one block."""
+    need(cards, n, "turn")
+    return [*over(cards[:n][::-1]), *cards[n:]]
+
+
+def flip(cards: Sequence[T], indexes: Iterable[int], over: Over[T]) -> list[T]:
+    """Turn single cards where they lie. An index named twice flips once."""
+    flipped = list(cards)
+    chosen = list(set(indexes))
+    for index, card in zip(chosen, over([cards[i] for i in chosen]), strict=True):
+        flipped[index] = card
+    return flipped
+
+
+def bury(cards: Sequence[T], n: int, depth: int) -> list[T]:
+    """Slip the top n, as a block, under the next `depth`."""
+    need(cards, n, "bury")
+    if not 0 <= depth <= len(cards) - n:
+        raise TooFew(f"bury {counted(n, 'card')} under {depth:,}", len(cards))
+    return [*cards[n : n + depth], *cards[:n], *cards[n + depth :]]
+
+
+def faro(cards: Sequence[T], out: bool, n: int | None = None) -> list[T]:
+    """Cut off n, or half, and weave from the top. An out-faro keeps the top card on top."""
+    top, rest = take(cards, (len(cards) + out) // 2 if n is None else n, "cut off")
+    first, second = (top, rest) if out else (rest, top)
+    pairs = min(len(top), len(rest))
+    woven = [card for pair in zip(first, second, strict=False) for card in pair]
+    return woven + first[pairs:] + second[pairs:]
+
+
+def unfaro(cards: Sequence[T], out: bool, n: int | None = None) -> list[T]:
+    """Undo the same faro."""
+    before = list(cards)
+    for card, index in zip(cards, faro(range(len(cards)), out, n), strict=True):
+        before[index] = card
+    return before
+
+
+def monge(cards: Sequence[T]) -> list[T]:
+    """Pass the cards to the other hand, alternately above and below."""
+    return [*cards[1::2][::-1], *cards[::2]]
+
+
+def milk(cards: Sequence[T]) -> list[T]:
+    """Draw off the top and bottom cards together onto a pile, until none is left."""
+    half, odd = divmod(len(cards), 2)
+    pairs = (card for i in reversed(range(half)) for card in (cards[i], cards[-1 - i]))
+    return [*cards[half : half + odd], *pairs]
+
+
+def reorder(cards: Sequence[T], order: Iterable[int]) -> list[T]:
+    """The cards at these indexes: one outcome of a shuffle."""
+    return [cards[index] for index in order]
+
+
+def riffle(one: Sequence[T], other: Sequence[T], drops: Iterable[int]) -> list[T]:
+    """Interleave two packets. From the top, each drop is 0 for `one` or 1 for `other`."""
+    packets = (iter(one), iter(other))
+    return [next(packets[drop]) for drop in drops]
+
+
+def cut_and_riffle(cards: Sequence[T], drops: Sequence[int]) -> list[T]:
+    """Cut off as many as the drops hold zeros, and riffle them into the rest."""
+    return riffle(*take(cards, drops.count(0)), drops)
+
+
+def random_order(size: int, random: Random) -> list[int]:
+    """Every order of the indexes is equally likely."""
+    order = list(range(size))
+    random.shuffle(order)
+    return order
+
+
+def random_drops(one: int, other: int, random: Random) -> list[int]:
+    """Every interleaving of packets of these sizes is equally likely."""
+    drops = [0] * one + [1] * other
+    random.shuffle(drops)
+    return drops
+
+
+def random_bits(size: int, random: Random) -> list[int]:
+    """A coin toss for each card. As drops, these are the Gilbert-Shannon-Reeds riffle."""
+    return [random.getrandbits(1) for _ in range(size)]

@@ -1,0 +1,18 @@
+"""The stated limits, in one place. docs/limits.md explains each."""
+
+from cardwright.errors import LimitError
+
+CARDS_IN_A_DEAL = 10**8
+CARDS_FOR_ONE_POSITION = 10**18
+ROUNDS_FOR_ONE_POSITION = 10**7
+CARDS_IN_A_PILE = 10**6
+CARDS_IN_STEPS = 2 * 10**7
+DIGITS = 100
+FILE_BYTES = 10**9
+
+
+def check(size: int, limit: int, what: str) -> None:
+    """Refuse a size past its limit."""
+    if size > limit:
+        shown = f"{size:,}" if size < 10**30 else "more than 10^30"
+        raise LimitError(f"too many {what}: {shown}, and the limit is {limit:,}")

@@ -1,0 +1,63 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    "line, named",
+    [
+        ("arrange 1OH", "1OH"),
+        ("arrange", "no cards"),
+        ("arrange 1 2 --pattern UU", "UU"),
+        ("arrange 1 2 --pattern DX", "X"),
+        ("arrange 1 2 --patern D", "--pattern"),
+        ("arrange 1..100000001", "100,000,000"),
+        ("arrange 1 --deck nosuch", "nosuch"),
+        ("arrange --file nosuch.txt", "nosuch.txt"),
+        ("arrange 1..99999 --steps", "limit"),
+        ("deal 1..5 --at 6", "6"),
+        ("deal 1..5 --at x", "x"),
+        ("hand --size 103", "103"),
+        ("arang", "arrange"),
+    ],
+)
+def test_bad_input_gets_one_message(cardwright, line, named):
+    status, out, err = cardwright(line)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert named in err
+
+
+def test_json(cardwright):
+    assert json.loads(cardwright("arrange 3 -2 1.5 --json").out) == {
+        "start": ["-2", "3", "1.5"],
+        "unique": True,
+    }
+    assert json.loads(cardwright("deal as 2s 3s --json").out) == {"shown": ["AS", "3S", "2S"]}
+    assert json.loads(cardwright("deal 1..3 --steps --json").out)["order"] == [0, 2, 1]
+    trick = json.loads(cardwright("blindfold ah 2H 3h --json").out)
+    assert (trick["piles"], trick["face_up"]) == ([["AH"], ["2H", "3h"]], [1, 1])
+
+
+def test_a_long_range_comes_out_whole(cardwright):
+    stack = cardwright("arrange 250000..1").out
+    assert cardwright("deal --file -", stdin=stack).out.split() == [*map(str, range(1, 250001))]
+
+
+def test_as_given_names_the_words_that_deal_its_stack(cardwright):
+    _, stack, note = cardwright("arrange KD 3S AH 7C --as-given --pattern spell")
+    words = note[note.index("--words") :]
+    assert cardwright(f"deal {stack} --pattern spell {words}").out == "KD 3S AH 7C\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_files(cardwright, tmp_path, encoding):
+    path = tmp_path / "cards.txt"
+    path.write_bytes("3S;\xa02S\r\n\r\nAS\r".encode(encoding))
+    assert cardwright("arrange --file", path).out == "AS 3S 2S\n"
+
+
+def test_a_closed_pipe_is_silent():
+    line = f"'{sys.executable}' -m cardwright arrange 1..300 --steps | head -1"
+    assert subprocess.run(line, shell=True, capture_output=True).stderr == b""

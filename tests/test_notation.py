@@ -1,0 +1,81 @@
+import contextlib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cardwright import Card, CardwrightError, Pile
+from cardwright.cards.deck import stacks
+from cardwright.cards.notation import read_cards, read_whole_numbers
+
+
+@pytest.mark.parametrize(
+    "written, meant",
+    [
+        ("AS 10H TH 0H SA H10 As AsKd", "AS 10H 10H 10H AS 10H as as kd"),
+        ("A♠ ♠A A♤ 6♠\ufe0f 🂡 \U0001f0ad ~A♠", "AS AS AS 6S AS QS as"),
+        ("Ace of Spades ten of hearts, 10 OF Hearts", "AS 10H 10H"),
+        ("~baker of slugs", "~Baker of Slugs"),
+        ("A..3 J;Q,k", "A 2 3 J Q K"),
+        ("17 -2 1.5 3..1", "17 -2 1.5 3 2 1"),
+        ("KD..JD 2s .. 3s", "KD QD JD 2s 3s"),
+        ("[1, 2, 3]", "1 2 3"),
+        ("['AH', '3s']", "AH 3s"),
+        ("100,200,300", "100 200 300"),
+    ],
+)
+def test_readings(written, meant):
+    assert " ".join(map(str, read_cards(written))) == meant
+
+
+@pytest.mark.parametrize(
+    "written, said",
+    [
+        ("AS 1OH", ["`1OH`", "card 2", "`10H`"]),
+        ("AS\n2S 1S", ["line 2", "`AS`"]),
+        ("Eleven of Bananas", ["`Eleven of Bananas`", "no suit"]),
+        ("Quen of Hearts", ["`Queen of Hearts`"]),
+        ("1,000", ["`1000`"]),
+        ("AS..KH", ["one suit"]),
+        ("1-5", ["`1..5`"]),
+        ("1..", ["needs a card"]),
+        ("mnemonika", ["`mnemonica`"]),
+        ("\x1b[2J", ["\\x1b"]),
+        ("1..9999999999", ["limit"]),
+    ],
+)
+def test_refusals(written, said):
+    with pytest.raises(CardwrightError) as error:
+        read_cards(written)
+    assert all(part in str(error.value) for part in said), error.value
+
+
+@pytest.mark.parametrize("name", ["standard", *stacks()])
+def test_a_named_stack_is_a_whole_deck(name):
+    assert [card.id for card in Pile.full(name).sort()] == list(range(52))
+
+
+def test_a_card_is_frozen():
+    card = Card("qh")
+    assert (card.rank, card.suit, card.colour, card.value) == ("Queen", "Hearts", "red", 12)
+    with pytest.raises(AttributeError):
+        card.rank = "King"
+
+
+@given(st.text("0123456789 ,.-\n", max_size=14))
+def test_the_quick_reading_of_numbers_agrees_with_the_full_one(text):
+    with contextlib.suppress(CardwrightError):
+        quick = read_whole_numbers(text)
+        if quick is None or len(quick) > 1000:
+            return
+        assert list(quick) == [card.value for card, _ in Pile(text)._cards]
+
+
+@given(st.lists(st.sampled_from([*"A1S0♠~.,[]'\" \n-", " of ", "..", "²", "ten"])).map("".join))
+def test_any_text_is_read_or_refused(text):
+    try:
+        pile = Pile(text)
+    except CardwrightError as error:
+        assert str(error).isprintable()
+    else:
+        assert all(isinstance(card, Card) for card in pile)
