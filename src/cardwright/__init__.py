@@ -1,5 +1,8 @@
 """Stack cards for a deal, prove card tricks, and sort and search a hand."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from cardwright.cards.card import Card
 from cardwright.dealing import Solution, arrange, deal, deal_at, deal_steps, reveal_order
 from cardwright.equal_piles import blindfold
@@ -13,22 +16,56 @@ from cardwright.errors import (
 )
 from cardwright.pile import Pile
 
+if TYPE_CHECKING:
+    from cardwright.catalogue import built_ins
+    from cardwright.language.source import RoutineError
+    from cardwright.routine import Routine
+    from cardwright.running.performance import Performance
+    from cardwright.solve.cycles import Cycles
+    from cardwright.solve.stacking import Arrangement
+
 __version__ = "0.1.0"
 
 __all__ = [
     "AmbiguousError",
+    "Arrangement",
     "Card",
     "CardwrightError",
+    "Cycles",
     "ImpossibleError",
     "LimitError",
+    "Performance",
     "Pile",
+    "Routine",
+    "RoutineError",
     "Solution",
     "UnreadableError",
     "WrongTypeError",
     "arrange",
     "blindfold",
+    "built_ins",
     "deal",
     "deal_at",
     "deal_steps",
     "reveal_order",
 ]
+
+# The routine language is loaded on first use, so that a plain deal starts quickly.
+_LAZY = {
+    "Arrangement": "solve.stacking",
+    "Cycles": "solve.cycles",
+    "Performance": "running.performance",
+    "Routine": "routine",
+    "RoutineError": "language.source",
+    "built_ins": "catalogue",
+}
+
+if not TYPE_CHECKING:  # or a type checker would accept any name
+
+    def __getattr__(name: str) -> object:
+        if name not in _LAZY:
+            raise AttributeError(f"module 'cardwright' has no attribute {name!r}")
+        return getattr(import_module(f"cardwright.{_LAZY[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -17,3 +17,10 @@ def whole(number: object, what: str) -> int:
         raise WrongTypeError(f"{what} must be one whole number") from None
     limits.check(value.bit_length() * 3 // 10, limits.DIGITS, f"digits in {what}")
     return value
+
+
+def seconds(limit: object) -> float:
+    """The argument as a time limit."""
+    if isinstance(limit, bool) or not isinstance(limit, int | float) or not limit > 0:
+        raise WrongTypeError(f"a time limit is some seconds above 0, not {quoted(repr(limit))}")
+    return float(min(limit, 10**9))

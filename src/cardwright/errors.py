@@ -1,6 +1,7 @@
 """The errors Cardwright raises, and the helpers that word them."""
 
 from collections.abc import Iterable
+from itertools import groupby
 
 
 class CardwrightError(Exception):
@@ -63,3 +64,9 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
 def with_hint(message: str, hint: str) -> str:
     """The message, followed by the hint if there is one."""
     return f"{message}; {hint}" if hint else message
+
+
+def in_ranges(numbers: Iterable[int]) -> str:
+    """`4 and 7..13`, from ascending numbers."""
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0])]
+    return listed(w for run in runs for w in (run if len(run) < 3 else [f"{run[0]}..{run[-1]}"]))

@@ -10,6 +10,17 @@ CARDS_IN_STEPS = 2 * 10**7
 DIGITS = 100
 FILE_BYTES = 10**9
 
+CARDS_IN_A_ROUTINE = 10_000
+ROUTINE_BYTES = 2**20
+NESTING = 50
+CALLS = 200
+STEPS = 2 * 10**6
+LIST_ITEMS = 10**6
+LARGEST_NUMBER = 10**DIGITS
+
+SECONDS = 30.0
+MEMORY_BYTES = 2 * 10**9
+
 
 def check(size: int, limit: int, what: str) -> None:
     """Refuse a size past its limit."""

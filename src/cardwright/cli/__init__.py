@@ -14,6 +14,9 @@ from cardwright.streams import quiet_on_a_closed_pipe
 _MODULES = {
     "arrange": "stacking",
     "deal": "stacking",
+    "perform": "routines",
+    "cycles": "routines",
+    "list": "routines",
     "blindfold": "piles",
     "hand": "piles",
 }
@@ -59,7 +62,8 @@ def main() -> NoReturn:
     except click.ClickException as error:
         _refuse(f"cardwright: {printable(error.format_message())}")
     except CardwrightError as error:
-        _refuse(f"cardwright: {error}")
+        # A message that marks a line begins with its own file and place.
+        _refuse(str(error) if "\n" in str(error) else f"cardwright: {error}")
     except MemoryError:
         _refuse("cardwright: this needs more memory than the machine will give")
     except OSError as error:

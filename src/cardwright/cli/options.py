@@ -2,31 +2,47 @@
 
 import json
 import re
+import sys
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from cardwright.cards.files import read_text
-from cardwright.errors import AmbiguousError, UnreadableError
+from cardwright.errors import AmbiguousError, UnreadableError, quoted
+
+if TYPE_CHECKING:
+    from cardwright.routine import Routine
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 seed_option = click.option("--seed", type=int, metavar="N", help="Make chance repeatable.")
+text_option = click.option(
+    "-e", "text", metavar="TEXT", help="The routine itself, in place of a file."
+)
+deck_option = click.option("--deck", metavar="NAME", help="The deck that the cards are from.")
+choose_option = click.option(
+    "--choose",
+    multiple=True,
+    metavar="NAME=V,...",
+    help="Make a choice, named by its variable or line: one value for each time it is met.",
+)
 
 
 class CardsCommand(click.Command):
     """A command whose cards may be negative numbers, which click would take for options."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        return super().parse_args(ctx, [re.sub(r"^(?=-\.?[0-9])", " ", arg) for arg in args])
+        # In `--routine -e TEXT`, the second option is the value of the first.
+        kept = [a for n, a in enumerate(args) if args[n : n + 2] != ["--routine", "-e"]]
+        return super().parse_args(ctx, [re.sub(r"^(?=-\.?[0-9])", " ", arg) for arg in kept])
 
 
 def cards_options(command: F) -> F:
     """CARDS, `--file` and `--deck`."""
     for option in (
-        click.option("--deck", metavar="NAME", help="The deck that the cards are from."),
+        deck_option,
         click.option(
             "--file", metavar="F", help="Read the cards from a file; - is standard input."
         ),
@@ -50,6 +66,48 @@ def some_cards_text(cards: Sequence[str], file: str | None) -> str:
     if not cards and file is None:
         raise UnreadableError("no cards were given; name some, such as `1..8`, or use --file")
     return cards_text(cards, file)
+
+
+def routine_options(command: F) -> F:
+    """ROUTINE, `-e`, `--start` and `--deck`."""
+    for option in (
+        deck_option,
+        click.option("--start", metavar="CARDS", help="Replace the routine's own start."),
+        text_option,
+        click.argument("routine", required=False),
+    ):
+        command = option(command)
+    return command
+
+
+def load_routine(
+    name: str | None, text: str | None, start: str | None, deck: str | None
+) -> "Routine":
+    """The routine that the arguments name. Its warnings go to standard error."""
+    from cardwright.routine import Routine
+
+    if name is not None and text is not None:
+        raise AmbiguousError(f"there is a routine in -e and {quoted(name)} too; give only one")
+    if text is not None:
+        routine = Routine.parse(text, name="-e", start=start, deck=deck)
+    elif name is not None:
+        routine = Routine.load(name, start=start, deck=deck)
+    else:
+        raise UnreadableError("no routine was given; name a file or a built-in one, or use -e")
+    for warning in routine.warnings:
+        print(warning, file=sys.stderr)
+    return routine
+
+
+def read_wishes(choose: Sequence[str]) -> dict[str, list[str]]:
+    """The values in each `--choose`, by the choice they are for."""
+    wishes: dict[str, list[str]] = {}
+    for wish in choose:
+        key, equals, values = wish.partition("=")
+        if not equals:
+            raise UnreadableError(f"cannot read --choose {quoted(wish)}; write it like `k=3`")
+        wishes.setdefault(key.strip().lower(), []).extend(v.strip() for v in values.split(","))
+    return wishes
 
 
 def print_json(result: dict[str, Any]) -> None:

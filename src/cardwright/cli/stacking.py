@@ -13,10 +13,19 @@ from cardwright.cards.card import in_a_line
 from cardwright.cards.deck import deck_named
 from cardwright.cards.notation import read_cards, read_whole_numbers
 from cardwright.cards.order import ascending, is_array, word_for
-from cardwright.cli.options import CardsCommand, cards_options, json_option, some_cards_text
+from cardwright.cli.options import (
+    CardsCommand,
+    cards_options,
+    choose_option,
+    json_option,
+    load_routine,
+    read_wishes,
+    some_cards_text,
+    text_option,
+)
 from cardwright.dealing import DealStep, arrange, deal, deal_at, deal_steps, size_of, spells
 from cardwright.draw.deals import deal_lines
-from cardwright.errors import printable
+from cardwright.errors import AmbiguousError, UnreadableError, printable
 
 _CHUNK = 100_000
 
@@ -34,6 +43,10 @@ _steps = click.option("--steps", is_flag=True, help="Show the queue after every 
 @cards_options
 @_pattern
 @_words
+@click.option("--routine", metavar="ROUTINE", help="Stack for a routine instead of a pattern.")
+@text_option
+@choose_option
+@click.option("--time-limit", type=float, metavar="S", help="For a routine; 30 unless given.")
 @click.option("--as-given", is_flag=True, help="Show the cards in the order typed, not ascending.")
 @_steps
 @json_option
@@ -43,10 +56,14 @@ def arrange_command(
     deck: str | None,
     pattern: str | None,
     words: str | None,
+    routine: str | None,
+    text: str | None,
+    choose: tuple[str, ...],
+    time_limit: float | None,
     as_given: bool,
     steps: bool,
     as_json: bool,
-) -> None:
+) -> int:
     """Stack the cards so that a deal shows them in order.
 
     Prints the stack, top card first.
@@ -55,14 +72,33 @@ def arrange_command(
     Examples:
       cardwright arrange 17 13 11 2 3 5 7
       cardwright arrange AS..KS --pattern spell
+      cardwright arrange 1..8 -e "faro out; cut 3"
     """
+    if routine == file == "-":
+        raise AmbiguousError("the cards and the routine cannot both come from standard input")
     given = _read(some_cards_text(cards, file), deck)
+    if routine is not None or text is not None:
+        from cardwright.cli.routine_stacking import arrange_for_routine
+
+        if pattern is not None or words is not None:
+            raise AmbiguousError("a routine does its own dealing, so it takes no pattern or words")
+        return arrange_for_routine(
+            load_routine(routine, text, None, deck),
+            given if as_given else ascending(given),
+            read_wishes(choose),
+            limits.SECONDS if time_limit is None else time_limit,
+            steps,
+            as_json,
+        )
+    if choose or time_limit is not None:
+        raise UnreadableError("--choose and --time-limit go with --routine")
     trace = _trace(given, pattern, words, as_given) if steps else None
     start = arrange(_compact(given), pattern, as_given=as_given, words=words)
     _report("start", start, {"unique": True}, trace, range(len(start)), as_json)
     if as_given and words is None and spells(pattern) and 0 < len(given) <= 1000:
         spelt = shlex.quote(",".join(word_for(card).lower() for card in given))
         print(f"To deal this stack, add --words {printable(spelt)}", file=sys.stderr)
+    return 0
 
 
 @click.command("deal", cls=CardsCommand)

@@ -3,12 +3,13 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from cardwright.cards.card import Laid, face_of
 
 _CODES = {"bold": "1", "dim": "2", "marked": "7", "red": "31", "green": "32", "yellow": "33"}
+_IN_ASCII = str.maketrans("♠♤♥♡♦♢♣♧“”„‘’−–×", 'SSHHDDCC"""\'\'--*', "\ufe0e\ufe0f")
 
 
 class Cell(NamedTuple):
@@ -41,6 +42,10 @@ class Screen(NamedTuple):
             return text
         return f"\x1b[{';'.join(_CODES[style] for style in styles)}m{text}\x1b[0m"
 
+    def plain(self, text: str) -> str:
+        """A user's text, with its symbols in ASCII if they cannot be shown."""
+        return text if self.fancy else text.translate(_IN_ASCII)
+
     def card(self, laid: Laid, marked: bool = False) -> Cell:
         """One card. Its facing shows in the text itself, not only in its colour."""
         face = face_of(laid.card)
@@ -49,10 +54,6 @@ class Screen(NamedTuple):
             text = face.symbol if laid.up else "~" + face.symbol
         styles = ("bold" if laid.up else "dim", *(["red"] if face.colour == "red" else []))
         return Cell(f"[{text}]", (*styles, "marked")) if marked else Cell(text, styles)
-
-    def cards(self, cards: Iterable[Laid]) -> list[Cell]:
-        """A cell for each card."""
-        return [self.card(laid) for laid in cards]
 
     def row(self, label: str, cells: Sequence[Cell]) -> str:
         """Cells after a label. If they need several lines, they stand in columns."""

@@ -1,0 +1,1 @@
+"""The routine language: from text to a checked syntax tree."""

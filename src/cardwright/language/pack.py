@@ -1,0 +1,116 @@
+"""The cards that a routine is run with, and the check that its words suit them."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+
+from cardwright import limits
+from cardwright.cards.card import Card, face_of, numbered
+from cardwright.cards.deck import deck_named
+from cardwright.cards.notation import card_range
+from cardwright.cards.words import fold, in_words
+from cardwright.errors import did_you_mean, listed, quoted
+from cardwright.language import kinds, tree
+from cardwright.language.source import Mistake
+
+_SHORT = {"a": "ace", "one": "ace", "j": "jack", "q": "queen", "k": "king"}
+_ASKS = {"red": "colour", "black": "colour", "count red": "colour", "count black": "colour"}
+
+
+@cache
+def numbered_card(number: int) -> Card:
+    """The card of `start n cards` that bears this number."""
+    return numbered(number)
+
+
+class Pack:
+    """The faces on the table. With no cards it is `start n cards`, for an n that varies."""
+
+    def __init__(self, cards: Sequence[Card] | None) -> None:
+        self.cards = cards
+        self.copies = Counter(cards or ())
+        self.has_duplicates = len(self.copies) < len(cards or ())
+        self._words: dict[str, frozenset[str]] = {}
+
+    @classmethod
+    def of(cls, start: tree.Start) -> "Pack":
+        if isinstance(start.cards, list):
+            return cls(start.cards)
+        size = tree.written_number(start.cards)
+        if size is None or size > limits.CARDS_IN_A_ROUTINE:
+            return cls(None)
+        return cls([numbered_card(number) for number in range(1, size + 1)])
+
+    @cached_property
+    def deck(self) -> frozenset[Card]:
+        """Every card of the decks that these cards come from."""
+        if self.cards is None:
+            return frozenset(map(numbered_card, range(1, limits.CARDS_IN_A_ROUTINE + 1)))
+        faces = [face_of(card) for card in self.copies]
+        whole = [c for name in {f.deck for f in faces} if name for c in deck_named(name).cards]
+        bare = any(face.kind == "rank" for face in faces)
+        return frozenset([*(deck_named("standard").bare_ranks * bare), *whole, *self.copies])
+
+    def words(self, kind: str) -> frozenset[str]:
+        """The deck's ranks, suits, colours or names."""
+        if kind not in self._words:
+            found = (getattr(card, kind) for card in self.deck)
+            self._words[kind] = frozenset(fold(word) for word in found if word)
+        return self._words[kind]
+
+    def lacks_word(self, kind: str, word: str) -> tuple[str, str]:
+        """The problem and the hint for a word that is not among the deck's."""
+        words = self.words(kind)
+        meant = in_words(int(word)) if word.isdecimal() and len(word) < 9 else word
+        hint = did_you_mean(_SHORT.get(meant, meant), words)
+        if not hint and 0 < len(words) <= 17:
+            hint = f"it has {listed(sorted(words))}"
+        return f"the deck has no {kind} {quoted(word)}", hint
+
+    def mistakes(self, block: tree.Block, claims: bool) -> Iterator[Mistake]:
+        """What the routine asks of these cards that none of them can answer."""
+        kept = (s for s in tree.statements(block) if claims or not tree.is_claim(s))
+        read = (expression for statement in kept for expression in statement.expressions())
+        for expression in tree.within(read):
+            match expression:
+                case tree.Constant(value=Card() as card) if card not in self.deck:
+                    yield Mistake.at(expression.span, f"the deck has no card {quoted(card)}")
+                case tree.Operation(name="==" | "!=" | "in", operands=[one, other]):
+                    yield from self._unknown_words(one, other)
+                    yield from self._unknown_words(other, one)
+                case tree.Operation(name=name) if self.cards != []:
+                    asked = _ASKS.get(name, name)
+                    if asked in ("colour", "rank", "suit") and not self.words(asked):
+                        card = self.cards[0] if self.cards else numbered_card(1)
+                        yield Mistake.at(expression.span, *lacks(card, asked))
+
+    def _unknown_words(self, one: tree.Expression, other: tree.Expression) -> Iterator[Mistake]:
+        kind = kinds.innermost(one.kind)
+        if kind not in kinds.WORDS or not self.words(kind):
+            return
+        for written in other.operands if tree.is_operation(other, "list") else [other]:
+            match written:
+                case tree.Constant(value=str(word)) if word not in self.words(kind):
+                    yield Mistake.at(written.span, *self.lacks_word(kind, word))
+
+
+def lacks(card: Card, asked: str) -> tuple[str, str]:
+    """The problem and the hint for asking a card for what it does not have."""
+    hint = {
+        "number": "a numbered card has a `value` and a `name`",
+        "label": "a labelled card has only a `name`",
+    }.get(face_of(card).kind, "")
+    return f"the card {quoted(card)} has no {asked}", hint
+
+
+def written_cards(expression: tree.Expression) -> Sequence[Card] | None:
+    """The cards of a written card or a written range; None for anything else."""
+    match expression:
+        case tree.Constant(value=Card() as card):
+            return [card]
+        case tree.Operation(
+            name="..",
+            operands=[tree.Constant(value=Card() as one), tree.Constant(value=Card() as other)],
+        ):
+            return list(card_range(one, other, limits.LIST_ITEMS) or ())
+    return None

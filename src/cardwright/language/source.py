@@ -1,0 +1,100 @@
+"""A routine's text, places in it, and the errors that point at them."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from cardwright.errors import CardwrightError, LimitError, printable, with_hint
+
+MOST_MISTAKES = 100
+
+_LINE_END = re.compile("\r\n|[\n\r\x0b\x0c\x85\u2028\u2029]")
+_INVISIBLE = re.compile("[\ufeff\u200b\u2060\xad]")
+
+
+class Span(NamedTuple):
+    """Part of one line. Lines count from 1, and `start` and `end` are indexes into it."""
+
+    line: int
+    start: int
+    end: int
+
+    def through(self, other: "Span") -> "Span":
+        """From here to the end of another span on the line."""
+        return Span(self.line, self.start, other.end)
+
+
+class Mistake(NamedTuple):
+    """One thing wrong in a routine. Lines and columns count from 1."""
+
+    line: int
+    column: int
+    length: int
+    problem: str
+    hint: str = ""
+
+    @classmethod
+    def at(cls, span: Span, problem: str, hint: str = "") -> "Mistake":
+        """A mistake that marks this span."""
+        return cls(span.line, span.start + 1, span.end - span.start, problem, hint)
+
+
+class Source:
+    """The lines of a routine, and the name to call it by."""
+
+    def __init__(self, text: str, name: str) -> None:
+        self.name = name
+        self.lines = _LINE_END.split(_INVISIBLE.sub("", text))
+
+    def text(self, span: Span) -> str:
+        """What is written there."""
+        return " ".join(self.lines[span.line - 1][span.start : span.end].split())
+
+    def mark(self, mistake: Mistake, notes: Iterable[str] = ()) -> str:
+        """The message, with its line quoted and the place underlined."""
+        line = self.lines[mistake.line - 1].rstrip()
+        start = mistake.column - 1
+        skipped = start - 30 if start > 60 and len(line) > 72 else 0
+        shown = "".join(map(_one_column, line[skipped : skipped + 100]))
+        carets = "^" * max(1, min(mistake.length, len(shown) - start + skipped))
+        number = f"  {mistake.line}"
+        return "\n".join(
+            [
+                f"{printable(self.name)}:{mistake.line}:{mistake.column}: "
+                + with_hint(mistake.problem, mistake.hint),
+                f"{number} | {shown}",
+                f"{' ' * len(number)} | {' ' * (start - skipped)}{carets}",
+                *(f"  {note}" for note in notes),
+            ]
+        )
+
+    def warning(self, mistake: Mistake) -> str:
+        """Like `mark`, for something that does not stop the routine."""
+        return self.mark(mistake._replace(problem=f"warning: {mistake.problem}"))
+
+
+class RoutineError(CardwrightError, ValueError):
+    """Something is wrong in a routine. `mistakes` lists each thing, with its place."""
+
+    mistakes: tuple[Mistake, ...] = ()
+
+
+class RoutineLimitError(RoutineError, LimitError):
+    """A routine goes past one of the limits."""
+
+
+def routine_error(
+    source: Source, mistakes: Iterable[Mistake], notes: Iterable[str] = (), limit: bool = False
+) -> RoutineError:
+    """One error for all these mistakes, in the order of the text."""
+    ordered = sorted(set(mistakes))
+    reports = [source.mark(mistake, notes) for mistake in ordered[:MOST_MISTAKES]]
+    if len(ordered) > MOST_MISTAKES:
+        reports.append(f"There are more; these are the first {MOST_MISTAKES}.")
+    error = (RoutineLimitError if limit else RoutineError)("\n".join(reports))
+    error.mistakes = tuple(ordered[:MOST_MISTAKES])
+    return error
+
+
+def _one_column(character: str) -> str:
+    return character if character.isprintable() else " " if character.isspace() else "?"

@@ -1,0 +1,279 @@
+"""The syntax tree. The checks fill in the fields that have defaults."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import TypeGuard
+
+from cardwright.cards.card import Card
+from cardwright.language.source import Span
+
+
+@dataclass(eq=False)
+class Expression:
+    span: Span
+    kind: str = field(default="?", kw_only=True)  # see kinds.py
+
+    def parts(self) -> Iterable[Expression]:
+        return ()
+
+
+@dataclass(eq=False)
+class Constant(Expression):
+    value: int | str | Card
+
+
+@dataclass(eq=False)
+class Name(Expression):
+    name: str
+    pile: int | None = None
+    slot: int | None = None
+
+
+@dataclass(eq=False)
+class Amount(Expression):
+    """`all` or `any` in place of a number."""
+
+    word: str
+
+
+@dataclass(eq=False)
+class Operation(Expression):
+    """An operator or a function, with its operands.
+
+    Besides the written ones: `list` is `[a, b]`, `index` is `a[b]`, `negate` is `-a`, `options`
+    is the comma list after `in` or `from`, and `count up` and its like are `count(pile, up)`.
+    """
+
+    name: str
+    operands: list[Expression]
+
+    def parts(self) -> Iterable[Expression]:
+        return self.operands
+
+
+@dataclass(eq=False)
+class Arithmetic(Expression):
+    """`a + b - c`, kept flat so that a long sum makes no deep tree."""
+
+    signs: list[str]
+    operands: list[Expression]
+
+    def parts(self) -> Iterable[Expression]:
+        return self.operands
+
+
+@dataclass(eq=False)
+class Each(Expression):
+    """`all(body for variable in items)` and its like. `[... for ...]` is named `list`."""
+
+    name: str
+    body: Expression
+    variable: Name
+    items: Expression
+
+    def parts(self) -> Iterable[Expression]:
+        return self.items, self.body
+
+
+@dataclass(eq=False)
+class Statement:
+    span: Span
+
+    def expressions(self) -> Iterable[Expression]:
+        """What it reads."""
+        return ()
+
+    def blocks(self) -> Iterable[Block]:
+        return ()
+
+
+Block = list[Statement]
+
+
+@dataclass(eq=False)
+class Start(Statement):
+    cards: list[Card] | Expression
+    face_up: bool
+
+    def expressions(self) -> Iterable[Expression]:
+        return [self.cards] if isinstance(self.cards, Expression) else []
+
+
+@dataclass(eq=False)
+class Move(Statement):
+    verb: str  # with its fixed second word, if it has one: "faro out", "put under"
+    amounts: list[Expression]
+    piles: list[Name]
+    face_up: bool = False
+
+    def expressions(self) -> Iterable[Expression]:
+        return self.amounts
+
+
+@dataclass(eq=False)
+class Assignment(Statement):
+    variable: Name
+    value: Expression
+
+    def expressions(self) -> Iterable[Expression]:
+        return [self.value]
+
+
+class Let(Assignment):
+    pass
+
+
+class Choose(Assignment):
+    pass
+
+
+@dataclass(eq=False)
+class Judgement(Statement):
+    condition: Expression
+
+    def expressions(self) -> Iterable[Expression]:
+        return [self.condition]
+
+
+class Claim(Judgement):
+    pass
+
+
+class Assume(Judgement):
+    pass
+
+
+@dataclass(eq=False)
+class Determines(Statement):
+    seen: list[Expression]
+    secret: Expression
+
+    def expressions(self) -> Iterable[Expression]:
+        return [*self.seen, self.secret]
+
+
+@dataclass(eq=False)
+class Compound(Statement):
+    """A statement with one block. A plain one stands for a line that could not be read."""
+
+    body: Block
+
+    def blocks(self) -> Iterable[Block]:
+        return [self.body]
+
+
+@dataclass(eq=False)
+class Guarded(Compound):
+    condition: Expression
+
+    def expressions(self) -> Iterable[Expression]:
+        return [self.condition]
+
+
+class While(Guarded):
+    pass
+
+
+@dataclass(eq=False)
+class If(Statement):
+    branches: list[Guarded]
+    otherwise: Block | None = None
+
+    def blocks(self) -> Iterable[Block]:
+        return [list(self.branches), self.otherwise or []]
+
+
+@dataclass(eq=False)
+class Either(Statement):
+    ways: list[Block]
+
+    def blocks(self) -> Iterable[Block]:
+        return self.ways
+
+
+@dataclass(eq=False)
+class Repeat(Compound):
+    times: Expression
+
+    def expressions(self) -> Iterable[Expression]:
+        return [self.times]
+
+
+class RepeatAny(Compound):
+    pass
+
+
+@dataclass(eq=False)
+class For(Compound):
+    variable: Name
+    items: Expression
+
+    def expressions(self) -> Iterable[Expression]:
+        return [self.items]
+
+
+@dataclass(eq=False)
+class With(Compound):
+    pile: Name
+
+
+@dataclass(eq=False)
+class Define(Compound):
+    name: str
+    parameters: list[Name]
+    slots: range = range(0)  # its parameters and loop variables
+
+
+@dataclass(eq=False)
+class Call(Statement):
+    name: str
+    arguments: list[Expression]
+    define: Define | None = None
+
+    def expressions(self) -> Iterable[Expression]:
+        return self.arguments
+
+
+def statements(block: Block) -> Iterator[Statement]:
+    """Every statement in a block, at any depth, in the order of the text."""
+    waiting = block[::-1]
+    while waiting:
+        yield (statement := waiting.pop())
+        for inner in list(statement.blocks())[::-1]:
+            waiting += inner[::-1]
+
+
+def within(expressions: Iterable[Expression]) -> Iterator[Expression]:
+    """These expressions and all their parts."""
+    waiting = list(expressions)[::-1]
+    while waiting:
+        yield (expression := waiting.pop())
+        waiting += list(expression.parts())[::-1]
+
+
+def is_operation(expression: Expression, *names: str) -> TypeGuard[Operation]:
+    """Whether this is one of the named operators or functions."""
+    return isinstance(expression, Operation) and expression.name in names
+
+
+def written_number(expression: Expression) -> int | None:
+    """The number, if it is simply written out."""
+    if isinstance(expression, Constant) and isinstance(expression.value, int):
+        return expression.value
+    return None
+
+
+def is_free_choice(statement: Statement) -> bool:
+    """Whether the statement itself leaves something to the spectator or to chance."""
+    if isinstance(statement, Move):
+        return statement.verb in ("shuffle", "riffle") or any(
+            isinstance(amount, Amount) and amount.word == "any" for amount in statement.amounts
+        )
+    return isinstance(statement, Choose | Either | RepeatAny)
+
+
+def is_claim(statement: Statement) -> bool:
+    """Whether this is a claim of either form."""
+    return isinstance(statement, Claim | Determines)

@@ -1,0 +1,124 @@
+"""Routine: the one door to performing, stacking, cycling and proving."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from random import Random
+from typing import Any
+
+from cardwright import limits, tricks
+from cardwright.arguments import seconds, whole
+from cardwright.cards.card import Card, labelled
+from cardwright.cards.deck import deck_named
+from cardwright.cards.files import read_text
+from cardwright.cards.notation import read_card, read_cards
+from cardwright.errors import AmbiguousError, UnreadableError, did_you_mean, quoted
+from cardwright.language import tree
+from cardwright.language.program import GIVEN, Program, parse, parse_start
+from cardwright.running.choices import Chooser, Instructed, Wishes
+from cardwright.running.performance import Performance
+from cardwright.running.replay import read_replay
+from cardwright.running.show import Show
+from cardwright.solve import stacking
+from cardwright.solve.cycles import Cycles, find_cycles
+from cardwright.solve.stacking import Arrangement
+
+Cards = str | Iterable[str | int | Card]
+
+
+class Routine:
+    """A checked routine. Make one with `parse` or `load`."""
+
+    def __init__(self, program: Program, deck: str | None) -> None:
+        self._program, self._deck = program, deck
+
+    @classmethod
+    def parse(
+        cls,
+        text: str,
+        *,
+        name: str = "routine",
+        start: Cards | None = None,
+        deck: str | None = None,
+    ) -> Routine:
+        """Check a whole text. `start` replaces its own start, and `name` appears in messages."""
+        if deck is not None:
+            deck_named(deck)
+        return cls(parse(text, name, deck, None if start is None else _start(start, deck)), deck)
+
+    @classmethod
+    def load(
+        cls, path: str | os.PathLike[str], *, start: Cards | None = None, deck: str | None = None
+    ) -> Routine:
+        """Read a file or, if there is no such file, the built-in routine of that name."""
+        name = os.fspath(path)
+        if not os.path.isfile(name) and name.lower() in tricks.names():
+            text = tricks.trick(name.lower()).text
+        elif name == "-" or os.path.exists(name):
+            text = read_text(name, 4 * limits.ROUTINE_BYTES)
+        else:
+            hint = did_you_mean(name, tricks.names()) or "`cardwright list` names the built-in ones"
+            raise UnreadableError(f"there is no file or built-in routine {quoted(name)}; {hint}")
+        return cls.parse(text, name="stdin" if name == "-" else name, start=start, deck=deck)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """What is allowed but may not mean what it seems to."""
+        return tuple(map(self._program.source.warning, self._program.warnings))
+
+    def perform(
+        self,
+        *,
+        seed: int | None = None,
+        choose: Wishes | None = None,
+        replay: str | Mapping[str, Any] | None = None,
+        follow: str | int | Card | None = None,
+    ) -> Performance:
+        """Run once. Choices come from `replay`, or from `choose` and then from the seed."""
+        card = None if follow is None else self._card(follow)
+        if replay is not None:
+            if seed is not None or choose:
+                raise AmbiguousError("a replay makes every choice, so it takes no seed or choices")
+            return self._show.replay(read_replay(replay).runs, card)
+        seed = Random().randrange(10**6) if seed is None else whole(seed, "a seed")
+        chooser = Chooser(Random(seed))
+        if choose:
+            chooser = Instructed(choose, self._show.performer.sites, chooser)
+        return self._show.perform(chooser, seed, card)
+
+    def arrange(
+        self, wanted: Cards, *, choose: Wishes | None = None, time_limit: float = limits.SECONDS
+    ) -> Arrangement:
+        """The start that shows the cards in this order, or leaves `hand` so if none is revealed."""
+        cards = [card for card, _ in read_cards(wanted, self._deck, limits.CARDS_IN_A_ROUTINE)]
+        return stacking.arrange(self._program, cards, choose or {}, seconds(time_limit))
+
+    def starting(self, cards: Cards) -> Routine:
+        """The same routine, from these cards instead of its own start."""
+        return Routine(self._program.starting(_start(cards, self._deck)), self._deck)
+
+    def cycles(self) -> Cycles:
+        """How many repeats restore the pile, for a routine with no free choices."""
+        return find_cycles(self._program)
+
+    def __repr__(self) -> str:
+        return f"<Routine {self._program.source.name!r}>"
+
+    @cached_property
+    def _show(self) -> Show:
+        return Show(self._program)
+
+    def _card(self, card: str | int | Card) -> Card:
+        """A card as a user names it. A label needs no quotes here."""
+        label = labelled(str(card))
+        on_table = label in self._show.performer.compiled.pack.copies
+        return label if on_table else read_card(card, self._deck).card
+
+
+def _start(cards: Cards, deck: str | None) -> tree.Start:
+    if isinstance(cards, str):
+        return parse_start(cards, deck)
+    laid = read_cards(cards, deck, limits.CARDS_IN_A_ROUTINE)
+    return tree.Start(GIVEN, [card for card, _ in laid], False)

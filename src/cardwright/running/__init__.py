@@ -1,0 +1,1 @@
+"""One run of a routine: its values, its table, and its steps."""

@@ -1,0 +1,120 @@
+"""Put on one performance and write up its record."""
+
+from collections.abc import Callable
+from functools import cached_property
+from random import Random
+
+from cardwright.cards.card import Card
+from cardwright.errors import UnreadableError
+from cardwright.language import tree
+from cardwright.language.program import Program, deep_stack
+from cardwright.language.source import RoutineError, routine_error
+from cardwright.running.choices import Choice, Chooser, Instructed, Replayer
+from cardwright.running.explain import mistake_of, notes_on
+from cardwright.running.performance import Ending, Performance, Recorder, Step, first_with_face
+from cardwright.running.performer import Performer
+from cardwright.running.stage import Sightings, Stage
+from cardwright.running.stops import Dropped, Endless, Failed, OverLimit, Stop
+
+# Says whether a run that has reached this loop can never leave it.
+Trapped = Callable[[Stage, tree.While], bool]
+
+
+class Show:
+    """A routine ready to be performed."""
+
+    def __init__(self, program: Program, claims: bool = True) -> None:
+        self.program, self._claims = program, claims
+        with deep_stack():
+            self.performer = Performer(program, claims=claims)
+
+    @cached_property
+    def _watched(self) -> Performer:
+        return Performer(self.program, claims=self._claims, watched=True)
+
+    def perform(
+        self, chooser: Chooser, seed: int | None = None, follow: Card | None = None
+    ) -> Performance:
+        """A run that never ends is refused, since it cannot be shown."""
+        with deep_stack():
+            stage = self.performer.stage(chooser)
+            stop = self.performer.run(stage)
+            if isinstance(stop, Endless):
+                raise self.error(stop, stage)
+            if isinstance(chooser, Instructed) and stop is None:
+                chooser.check_all_used()
+            used = seed is not None and chooser.random.getstate() != Random(seed).getstate()
+            return self._write_up(stage, stop, seed if used else None, follow, None, lambda _: None)
+
+    def replay(
+        self, runs: list[list[Choice]], follow: Card | None = None, trapped: Trapped | None = None
+    ) -> Performance:
+        """Repeat each run. Later runs know what `determines` claims saw in the earlier ones."""
+        performance = None
+        sightings: Sightings = {}
+        for run in runs:
+            known = dict(sightings)
+
+            def prepare(stage: Stage, run: list[Choice] = run, known: Sightings = known) -> None:
+                stage.sightings = dict(known)
+                if trapped:
+                    stage.watch_loop = _stop_when_trapped(trapped, len(run))
+
+            with deep_stack():
+                stage = self.performer.stage(replayer := Replayer(run))
+                prepare(stage)
+                stop = self.performer.run(stage)
+                performance = self._write_up(stage, stop, None, follow, performance, prepare)
+            if replayer.left and not (stop and isinstance(stop.statement, tree.Determines)):
+                raise UnreadableError(
+                    "the replay does not fit: the run ends before its choice on line "
+                    f"{replayer.left[0].line}"
+                )
+            sightings = stage.sightings
+        assert performance is not None
+        return performance
+
+    def error(self, stop: Stop, stage: Stage) -> RoutineError:
+        mistake = mistake_of(stop, stage, self.performer.compiled.expressions)
+        notes, limit = list(notes_on(stop, stage)), isinstance(stop, OverLimit | Endless)
+        return routine_error(self.program.source, [mistake], notes, limit)
+
+    def _write_up(
+        self,
+        stage: Stage,
+        stop: Stop | None,
+        seed: int | None,
+        follow: Card | None,
+        earlier: Performance | None,
+        prepare: Callable[[Stage], None],
+    ) -> Performance:
+        if stop and not isinstance(stop, Failed | Dropped):
+            raise self.error(stop, stage)
+        if follow is not None:
+            first_with_face([card for pile in stage.piles for card in pile], follow)
+        ending = None
+        if stop:
+            mistake = mistake_of(stop, stage, self.performer.compiled.expressions)
+            report = self.program.source.mark(mistake, notes_on(stop, stage))
+            ending = Ending(mistake.line, mistake.problem, report)
+        choices = stage.choices()
+
+        def record() -> list[Step]:
+            with deep_stack():
+                again = self._watched.stage(Replayer(choices))
+                prepare(again)
+                again.watch_step = recorder = Recorder(self.program, follow)
+                self._watched.run(again)
+            return recorder.steps
+
+        holds = None if isinstance(stop, Dropped) else stop is None
+        layout = Recorder(self.program, None).layout(stage)
+        return Performance(holds, ending, choices, seed, earlier, layout, record)
+
+
+def _stop_when_trapped(trapped: Trapped, choices: int) -> Callable[[Stage, tree.While], None]:
+    def watch(stage: Stage, loop: tree.While) -> None:
+        if len(stage.made) == choices and trapped(stage, loop):
+            raise Endless
+
+    return watch

@@ -1,0 +1,173 @@
+"""What a routine's lines may ask of a table.
+
+A performance, a search for a stack and a proof each have their own kind of table. All run the
+same compiled lines, so a move or a function means the same in each.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cardwright import limits
+from cardwright.cards.card import Card
+from cardwright.errors import quoted
+from cardwright.language import tree
+from cardwright.language.names import HAND
+from cardwright.language.pack import Pack
+from cardwright.running.stops import Failed, Fault, too_many_steps
+from cardwright.running.values import Held, Value, all_different
+from cardwright.running.views import View, Views
+
+Cards = Sequence[Any]  # a pile's own entries, which only its table understands
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    """A place in a routine where a free choice is made."""
+
+    line: int
+    kind: str
+    name: str | None = None
+
+
+class Table:
+    """Piles and variables. A subclass says what the cards are and how choices are made."""
+
+    piles: list[Cards]  # a move replaces a pile, and never changes one in place
+    vars: list[Value]
+    pack: Pack
+    views: Views
+    current = HAND
+    fuel = limits.STEPS
+
+    def spend(self, steps: int) -> None:
+        self.fuel -= steps
+        if self.fuel < 0:
+            raise too_many_steps()
+
+    # Reading cards
+
+    def cards(self, pile: int) -> tuple[Held, ...]:
+        return tuple(self.piles[pile])
+
+    def at(self, pile: int, index: int) -> Held:
+        card: Held = self.piles[pile][index]
+        return card
+
+    def keep(self, value: Value) -> Value:
+        """The value in a form that stays true while the cards move."""
+        return value
+
+    def see(self, card: Value, view: View) -> Value:
+        return view[card]
+
+    def is_up(self, card: Value) -> bool:
+        raise NotImplementedError
+
+    def face(self, card: Value) -> Card:
+        face: Card = self.see(card, self.views.whole)
+        return face
+
+    def likeness(self, card: Value) -> Hashable:
+        """Equal for two cards exactly when their faces are."""
+        return self.face(card)
+
+    def same_face(self, one: Value, other: Value) -> bool:
+        if isinstance(one, Card):
+            one, other = other, one
+        if isinstance(other, Card):
+            return bool(self.see(one, self.views.is_face(other)))
+        if self.pack.has_duplicates:
+            return one is other or self.same_face(other, self.face(one))
+        return self.physical(one) is self.physical(other)
+
+    def in_pile(self, card: Value, pile: int) -> bool:
+        return any(self.same_face(card, other) for other in self.cards(pile))
+
+    def physical(self, card: Value) -> Held:
+        """The one object that stands for this very card while a line runs."""
+        if isinstance(card, Held):
+            return card
+        self.check_only_one(card)
+        everything = (each for pile in range(len(self.piles)) for each in self.cards(pile))
+        found = next((each for each in everything if self.same_face(each, card)), None)
+        if found is None:
+            raise Fault(f"there is no {quoted(card)} on the table yet")
+        return found
+
+    def check_only_one(self, face: Card) -> None:
+        if not (copies := self.pack.copies[face]):
+            raise Fault(f"there is no {quoted(face)} on the table")
+        if copies > 1:
+            hint = "read the one you mean from a pile, as in `let mine = hand[1]`"
+            raise Fault(f"{copies} cards on the table are {quoted(face)}", hint)
+
+    def locate(self, card: Value) -> tuple[int, int]:
+        """The pile that holds a card, and its index there."""
+        held = self.physical(card)
+        pile = next(number for number, cards in enumerate(self.piles) if held in cards)
+        return pile, self.piles[pile].index(held)
+
+    # Reading many cards
+
+    def survey(self, name: str, cards: Sequence[Value], view: View | None) -> Value:
+        """`count`, `sum` or the like, of one view of each card. No view means its facing."""
+        seen = map(self.is_up, cards) if view is None else (self.see(c, view) for c in cards)
+        return SUMMARIES[name](self, seen)
+
+    def summarise(
+        self, each: tree.Each, items: Sequence[Value], body: Callable[["Table", Value], Value]
+    ) -> Value:
+        """`all`, `count` or the like, of any expression."""
+        return SUMMARIES[each.name](self, (body(self, item) for item in items))
+
+    def sight(self, claim: tree.Determines, seen: Value, secret: Value) -> None:
+        """Note what a `determines` claim found in this run."""
+        raise NotImplementedError
+
+    # Handling cards
+
+    def begin(self, faces: Sequence[Card], face_up: bool) -> Cards:
+        raise NotImplementedError
+
+    def over(self, cards: Cards) -> Cards:
+        raise NotImplementedError
+
+    def face_up(self, cards: Cards) -> Cards:
+        raise NotImplementedError
+
+    def reveal(self, cards: Cards) -> Cards:
+        return self.face_up(cards)
+
+    # Free choices
+
+    def pick(self, site: Site, options: Sequence[Value]) -> int:
+        """The index of one of the options, of which there is at least one."""
+        raise NotImplementedError
+
+    def shuffle(self, site: Site, cards: Cards) -> Cards:
+        raise NotImplementedError
+
+    def riffle(self, site: Site, cards: Cards, other: Cards | None) -> Cards:
+        """Riffle two packets together, or with no other, cut one and riffle it."""
+        raise NotImplementedError
+
+    def flip_any(self, site: Site, cards: Cards) -> Cards:
+        raise NotImplementedError
+
+
+def extreme(name: str, number: int | None) -> int:
+    if number is None:
+        raise Failed(f"an empty list has no {quoted(name)}")
+    return number
+
+
+SUMMARIES: dict[str, Callable[[Table, Iterable[Value]], Value]] = {
+    "all": lambda _, values: all(values),
+    "some": lambda _, values: any(values),
+    "count": lambda _, values: sum(values),
+    "sum": lambda _, values: sum(values),
+    "min": lambda _, values: extreme("min", min(values, default=None)),
+    "max": lambda _, values: extreme("max", max(values, default=None)),
+    "distinct": lambda table, values: all_different(table, list(values)),
+}

@@ -1,0 +1,1 @@
+"""Questions that one run cannot answer: which stack, and how many repeats."""
