@@ -19,6 +19,7 @@ from cardwright.pile import Pile
 if TYPE_CHECKING:
     from cardwright.catalogue import built_ins
     from cardwright.language.source import RoutineError
+    from cardwright.prove.proof import Proof
     from cardwright.routine import Routine
     from cardwright.running.performance import Performance
     from cardwright.solve.cycles import Cycles
@@ -36,6 +37,7 @@ __all__ = [
     "LimitError",
     "Performance",
     "Pile",
+    "Proof",
     "Routine",
     "RoutineError",
     "Solution",
@@ -55,6 +57,7 @@ _LAZY = {
     "Arrangement": "solve.stacking",
     "Cycles": "solve.cycles",
     "Performance": "running.performance",
+    "Proof": "prove.proof",
     "Routine": "routine",
     "RoutineError": "language.source",
     "built_ins": "catalogue",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from random import Random
 from typing import Any
@@ -14,13 +14,15 @@ from cardwright.cards.card import Card, labelled
 from cardwright.cards.deck import deck_named
 from cardwright.cards.files import read_text
 from cardwright.cards.notation import read_card, read_cards
+from cardwright.cards.words import fold
 from cardwright.errors import AmbiguousError, UnreadableError, did_you_mean, quoted
 from cardwright.language import tree
 from cardwright.language.program import GIVEN, Program, parse, parse_start
+from cardwright.prove.proof import Proof
 from cardwright.running.choices import Chooser, Instructed, Wishes
 from cardwright.running.performance import Performance
 from cardwright.running.replay import read_replay
-from cardwright.running.show import Show
+from cardwright.running.show import Show, Trapped
 from cardwright.solve import stacking
 from cardwright.solve.cycles import Cycles, find_cycles
 from cardwright.solve.stacking import Arrangement
@@ -81,7 +83,8 @@ class Routine:
         if replay is not None:
             if seed is not None or choose:
                 raise AmbiguousError("a replay makes every choice, so it takes no seed or choices")
-            return self._show.replay(read_replay(replay).runs, card)
+            runs, endless = read_replay(replay)
+            return self._show.replay(runs, card, self._traps() if endless else None)
         seed = Random().randrange(10**6) if seed is None else whole(seed, "a seed")
         chooser = Chooser(Random(seed))
         if choose:
@@ -103,12 +106,31 @@ class Routine:
         """How many repeats restore the pile, for a routine with no free choices."""
         return find_cycles(self._program)
 
+    def prove(
+        self,
+        *,
+        by: str | int | None = None,
+        time_limit: float = limits.SECONDS,
+        seed: int = 0,
+        progress: Callable[[str], None] | None = None,
+    ) -> Proof:
+        """Decide the claims over all runs. `by` names a choice, by its variable or its line."""
+        from cardwright.prove.prover import Prover
+
+        key = None if by is None else fold(str(by))
+        return Prover(self._show, key, seconds(time_limit), whole(seed, "a seed"), progress).prove()
+
     def __repr__(self) -> str:
         return f"<Routine {self._program.source.name!r}>"
 
     @cached_property
     def _show(self) -> Show:
         return Show(self._program)
+
+    def _traps(self) -> Trapped:
+        from cardwright.prove.traps import Traps
+
+        return Traps(self._program, limits.SECONDS)
 
     def _card(self, card: str | int | Card) -> Card:
         """A card as a user names it. A label needs no quotes here."""

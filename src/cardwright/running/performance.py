@@ -68,6 +68,7 @@ class Performance:
     choices: tuple[Choice, ...] = field(repr=False)
     seed: int | None
     earlier: Performance | None = field(repr=False)  # the look-alike run, for `determines`
+    endless: bool = field(repr=False)  # it stops in a loop that it could never leave
     _layout: Layout = field(repr=False)
     _record: Callable[[], list[Step]] = field(repr=False)
 
@@ -95,6 +96,7 @@ class Performance:
             "choices": [choice.as_json() for choice in self.choices],
             "piles": _as_json(self._layout),
             "steps": steps,
+            **({"endless": True} if self.endless else {}),
             **({"earlier": self.earlier.as_json()} if self.earlier else {}),
         }
 

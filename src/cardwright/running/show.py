@@ -109,7 +109,9 @@ class Show:
 
         holds = None if isinstance(stop, Dropped) else stop is None
         layout = Recorder(self.program, None).layout(stage)
-        return Performance(holds, ending, choices, seed, earlier, layout, record)
+        return Performance(
+            holds, ending, choices, seed, earlier, isinstance(stop, Endless), layout, record
+        )
 
 
 def _stop_when_trapped(trapped: Trapped, choices: int) -> Callable[[Stage, tree.While], None]:

@@ -29,6 +29,11 @@ class Site:
     kind: str
     name: str | None = None
 
+    def is_called(self, key: str | None) -> bool:
+        """Whether this is a choice among listed options, with this variable or on this line."""
+        listed = self.kind in ("choose", "any", "either")
+        return listed and key is not None and key in (self.name, str(self.line))
+
 
 class Table:
     """Piles and variables. A subclass says what the cards are and how choices are made."""

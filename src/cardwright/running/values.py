@@ -138,6 +138,12 @@ def plain(value: Value) -> Any:
     return value if isinstance(value, int) else str(value)
 
 
+def outcome_name(table: Table, outcome: Value) -> str:
+    """The outcome of a choice as `--by` names it."""
+    seen = faces(table, outcome)
+    return written(seen, limits.LIST_ITEMS) if isinstance(seen, bool | tuple) else str(plain(seen))
+
+
 def written(value: Value, most: int = 13) -> str:
     """A value whose cards are faces, as a routine would write it. A long list is cut short."""
     if isinstance(value, LIST):

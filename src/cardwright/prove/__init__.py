@@ -1,0 +1,1 @@
+"""All runs of a routine at once. docs/architecture.md explains the method."""

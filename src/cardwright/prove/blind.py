@@ -1,0 +1,124 @@
+"""A quick way through moves that look at no card: run them once on positions, and reuse that."""
+
+from collections.abc import Callable, Sequence
+from operator import itemgetter
+from typing import NamedTuple
+
+from cardwright.handling.moves import TooFew
+from cardwright.language import tree
+from cardwright.prove.setting import CURRENT, Memo, Setting, State
+from cardwright.prove.tokens import DOWN, UP
+from cardwright.prove.walker import Op
+from cardwright.running.guesses import Guesses
+from cardwright.running.stops import Stop
+from cardwright.running.table import Cards, Site, Table
+from cardwright.running.values import Value
+
+# A position stands for its card as it lies (0), turned (1), set face up (2) or set face down (3).
+_WAYS = 4
+
+
+class Outcome(NamedTuple):
+    guesses: tuple[int, ...]
+    options: int
+    piles: list[Callable[[tuple[int, ...]], tuple[int, ...]]]
+
+
+class Plan(NamedTuple):
+    """What a move does to piles of certain sizes."""
+
+    variables: tuple[Value, ...]
+    outcomes: list[Outcome]
+    ways: int  # how many of the ways a card can lie are used
+
+
+class _Positions(Table):
+    tosses = None
+
+    def __init__(self, facing_matters: bool) -> None:
+        self.guesses, self._facing_matters = Guesses(), facing_matters
+        self.options = 1
+
+    def over(self, cards: Cards) -> Cards:
+        return [card ^ 1 for card in cards] if self._facing_matters else cards
+
+    def face_up(self, cards: Cards) -> Cards:
+        return [card & ~3 | 2 for card in cards] if self._facing_matters else cards
+
+    def pick(self, site: Site, options: Sequence[Value]) -> int:
+        self.options *= len(options)
+        return self.guesses.guess(len(options))
+
+
+def is_blind(op: Op, setting: Setting) -> bool:
+    move = op.statement
+    if not isinstance(move, tree.Move) or not op.exits[None].leaves_cards_alone():
+        return False
+    if tree.is_free_choice(move):
+        site = setting.compiled.site(move)
+        if site.kind != "any" or site in setting.watched:
+            return False
+    return all(_is_plain_number(part) for part in move.amounts)
+
+
+def _is_plain_number(node: tree.Expression) -> bool:
+    if isinstance(node, tree.Each) or node.kind not in ("number", "list of number"):
+        return False
+    if tree.is_operation(node, "size"):
+        return isinstance(node.operands[0], tree.Name) and node.operands[0].pile is not None
+    return all(map(_is_plain_number, node.parts()))
+
+
+class BlindMove:
+    """The plans of one move."""
+
+    def __init__(self, op: Op, setting: Setting) -> None:
+        self._op, self._setting, self._plans = op, setting, Memo()
+
+    def plan(self, state: State) -> Plan | None:
+        """None if some outcome is not a plain rearrangement."""
+        key = (tuple(map(len, state[0])), state[1])
+        plan: Plan | None = (
+            self._plans[key] if key in self._plans else self._plans.keep(key, self._work_out(*key))
+        )
+        return plan
+
+    def lying_every_way(self, state: State, ways: int) -> tuple[int, ...]:
+        cards: tuple[int, ...] = sum(state[0], ())
+        if ways == 1:
+            return cards
+        turned = [token ^ 1 for token in cards]
+        for facing in (UP, DOWN)[: ways - 2]:
+            turned += [self._setting.tokens.with_facing(token, facing) for token in cards]
+        return cards + tuple(turned)
+
+    def _work_out(self, sizes: tuple[int, ...], variables: tuple[Value, ...]) -> Plan | None:
+        table, total = _Positions(self._op.after.facing), sum(sizes)
+        if total > 300:  # the plans would take more room than they save
+            return None
+        outcomes, ways = [], 1
+        while True:
+            positions = iter(range(0, total * _WAYS, _WAYS))
+            table.piles = [[next(positions) for _ in range(size)] for size in sizes]
+            table.vars, table.current, table.options = list(variables), variables[CURRENT], 1
+            try:
+                self._op.run(table)  # type: ignore[arg-type]
+            except (Stop, TooFew):
+                return None
+            ways = max([ways, *(card % _WAYS + 1 for pile in table.piles for card in pile)])
+            indexes = [[c // _WAYS + c % _WAYS * total for c in pile] for pile in table.piles]
+            outcomes.append(
+                Outcome(tuple(table.guesses.wheels), table.options, list(map(_getter, indexes)))
+            )
+            if not table.guesses.advance():
+                break
+        self._op.exits[None].clear(table.vars)
+        same_chance = len({outcome.options for outcome in outcomes}) == 1
+        return Plan(tuple(table.vars), outcomes, ways) if same_chance else None
+
+
+def _getter(indexes: list[int]) -> Callable[[tuple[int, ...]], tuple[int, ...]]:
+    first = indexes[0] if indexes else 0
+    if indexes == list(range(first, first + len(indexes))):
+        return itemgetter(slice(first, first + len(indexes)))
+    return itemgetter(*indexes)

@@ -1,0 +1,59 @@
+"""The time and memory that a proof may take, and word of its progress."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from cardwright import limits
+from cardwright.language.tree import Statement
+
+Progress = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """When each method is used. No value here may change an answer; the tests vary them all."""
+
+    few: int = 1024  # outcomes of a riffle or flip that are simply listed
+    listable: int = 2**20  # the same, when later choices would multiply the diagrams
+    deepest_pools: int = 3  # in a loop without bound, where pools would nest for ever
+    most_tables: int = 3_000_000
+
+
+class TooLarge(Exception):
+    """The exact method cannot finish. The explorer fills in `statement`."""
+
+    statement: Statement | None = None
+
+
+class Budget:
+    """Raises TooLarge once the time or the memory is spent."""
+
+    def __init__(self, seconds: float, progress: Progress | None = None) -> None:
+        self.deadline = time.monotonic() + seconds
+        self.doing: Callable[[], str] = str
+        self._progress = progress
+        self._next_look = time.monotonic() + 0.25
+        self._memory_at_first: int | None = None
+
+    def left(self) -> float:
+        return self.deadline - time.monotonic()
+
+    def check(self) -> None:
+        now = time.monotonic()
+        if now > self.deadline:
+            raise TooLarge("time ran out")
+        if now > self._next_look:
+            self._next_look = now + 0.25
+            if self._progress:
+                self._progress(self.doing())
+            self._check_memory()
+
+    def _check_memory(self) -> None:
+        import psutil  # only a long proof pays for the import
+
+        used = psutil.Process().memory_info().rss
+        self._memory_at_first = self._memory_at_first or used
+        # A growing dict doubles at a stroke, so leave room for that.
+        if used - self._memory_at_first > limits.MEMORY_BYTES * 0.75:
+            raise TooLarge("memory ran out")

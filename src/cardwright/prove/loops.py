@@ -1,0 +1,130 @@
+"""Loops whose number of rounds is not known beforehand."""
+
+from collections import Counter, deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from cardwright.language import tree
+from cardwright.prove.batch import Batch, Turning, joined
+from cardwright.prove.explorer import Explorer
+from cardwright.prove.setting import State
+from cardwright.prove.walker import Place
+
+AGAIN, ENOUGH = (1,), (0,)  # the guesses that stand for a spectator's word after each round
+
+Graph = dict[State, list[State]]
+
+
+class LoopExplorer(Explorer):
+    """The whole exact method."""
+
+    def repeat_any(self, loop: tree.RepeatAny, batch: Batch, place: Place) -> Batch:
+        """Go round until no new table turns up."""
+        self.tally.unbounded = True
+        inside = place._replace(after=self.reader.head(loop, place.after, place.current))
+        reached = Batch()
+        while batch:
+            batch = batch.unweighted()
+            for state, entry in batch.tables.items():
+                reached.tables[state] = [1, 1, Turning(entry[2], ENOUGH)]
+                entry[2] = Turning(entry[2], AGAIN)
+            reached.steps = batch.steps
+            batch = self.one_round(loop, batch, inside)
+            batch = batch.part([state for state in batch.tables if state not in reached.tables])
+            self.check_size(len(reached))
+        return self.leave(loop, reached, place, inside)
+
+    def repeat_while(self, loop: tree.While, batch: Batch, place: Place) -> Batch:
+        """Most loops simply end. If tables come round again, find out exactly why."""
+        weights = dict(self.tally.weights)
+        if (done := self._rounds(loop, batch, place, None)) is not None:
+            return done
+        with self._every_table_apart():
+            self.tally.weights = dict(weights)
+            graph, leaving, heads, done = self.map_loop(loop, batch, place)
+            trapped = graph.keys() - leading_to(leaving, graph)
+            if _has_a_cycle(
+                {s: [n for n in graph[s] if n not in trapped] for s in graph if s not in trapped}
+            ):
+                self.tally.unbounded = True  # only luck ends it
+                self.finish("failed", heads.part([s for s in graph if s in trapped]), endless=True)
+                return done
+            self.tally.weights = weights
+            done = self._rounds(loop, batch, place, trapped)
+        assert done is not None
+        return done
+
+    def map_loop(
+        self, loop: tree.While, batch: Batch, place: Place
+    ) -> tuple[Graph, set[State], Batch, Batch]:
+        """Where each table at the loop's head leads, and which can leave by any way at all."""
+        graph, leaving, done = Graph(), set[State](), []
+        heads = batch.unweighted()
+        waiting = deque((state, batch.steps) for state in batch.tables)
+        while waiting:
+            state, steps = waiting.popleft()
+            endings = self.tally.endings
+            left, after = self.while_round(
+                loop, Batch({state: list(heads.tables[state])}, 1, steps), place
+            )
+            graph[state] = list(after.tables)
+            if left or self.tally.endings != endings:
+                leaving.add(state)
+                done.append(left.unweighted())
+            for state, entry in after.unweighted().tables.items():
+                if heads.tables.setdefault(state, entry) is entry:
+                    waiting.append((state, after.steps))
+            self.check_size(len(heads))
+        return graph, leaving, heads, joined(done)
+
+    def _rounds(
+        self, loop: tree.While, batch: Batch, place: Place, trapped: set[State] | None
+    ) -> Batch | None:
+        """Go round with exact weights. Until traps are known, stop at a round of old tables."""
+        done, seen = [], set[int]()
+        while batch:
+            if trapped is None:
+                count = len(seen)
+                seen.update(map(hash, batch.tables))
+                if len(seen) == count:
+                    return None
+            else:
+                self.finish(
+                    "failed", batch.part([s for s in batch.tables if s in trapped]), endless=True
+                )
+                batch = batch.part([state for state in batch.tables if state not in trapped])
+            left, batch = self.while_round(loop, batch, place)
+            done += [left] if left else []
+            done = [joined(done)] if len(done) > 100 else done
+        return joined(done)
+
+    @contextmanager
+    def _every_table_apart(self) -> Iterator[None]:
+        """Joined conditions could hide tosses that are trapped among others that are not."""
+        joining, self.joining = self.joining, False
+        yield
+        self.joining = joining
+
+
+def leading_to(targets: set[State], graph: Graph) -> set[State]:
+    comes_from: Graph = {state: [] for state in graph}
+    for state, nexts in graph.items():
+        for each in nexts:
+            comes_from[each].append(state)
+    found, waiting = set(targets), list(targets)
+    while waiting:
+        new = [state for state in comes_from[waiting.pop()] if state not in found]
+        found.update(new)
+        waiting += new
+    return found
+
+
+def _has_a_cycle(graph: Graph) -> bool:
+    arrivals = Counter(each for nexts in graph.values() for each in nexts)
+    waiting, removed = [state for state in graph if not arrivals[state]], 0
+    while waiting:
+        removed += 1
+        for each in graph[waiting.pop()]:
+            arrivals[each] -= 1
+            waiting += [] if arrivals[each] else [each]
+    return removed < len(graph)

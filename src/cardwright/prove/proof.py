@@ -1,0 +1,136 @@
+"""The result of a proof."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+from math import sqrt
+from typing import Any, Literal, NamedTuple
+
+from cardwright.running.choices import Choice, plain_json
+from cardwright.running.performance import FORMAT, Performance
+
+Verdict = Literal["proved", "refuted", "undecided"]
+
+
+class Estimate(NamedTuple):
+    """The share of random runs that worked, with its 95% interval. It is not a proof."""
+
+    value: float
+    low: float
+    high: float
+    samples: int
+
+    @classmethod
+    def of(cls, passed: int, failed: int, unknown: int) -> Estimate | None:
+        """Wilson's interval. Runs that were cut short widen it, and are never successes."""
+        if not passed + failed:
+            return None
+        samples = passed + failed + unknown
+        low, high = _wilson(passed, samples, -1), _wilson(passed + unknown, samples, 1)
+        return cls(passed / samples, low, high, samples)
+
+
+def _wilson(passed: int, samples: int, side: int, z: float = 1.96) -> float:
+    if passed == (samples if side > 0 else 0):
+        return passed / samples
+    spread = z * sqrt(passed * (samples - passed) / samples + z * z / 4)
+    return (passed + z * z / 2 + side * spread) / (samples + z * z)
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """One run that fails, or two that a `determines` claim cannot tell apart."""
+
+    runs: tuple[tuple[Choice, ...], ...]
+    line: int
+    reason: str
+    performance: Performance = field(repr=False)
+
+    def as_json(self) -> dict[str, Any]:
+        runs = [[choice.as_json() for choice in run] for run in self.runs]
+        endless = {"endless": True} if self.performance.endless else {}
+        return {"runs": runs, "line": self.line, "reason": self.reason, **endless}
+
+
+class Share(NamedTuple):
+    """The verdict over the runs with one outcome of a choice."""
+
+    verdict: Verdict
+    probability: Fraction | None = None
+    estimate: Estimate | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "verdict": self.verdict,
+            "probability": None if self.probability is None else in_digits(self.probability),
+            "estimate": self.estimate and self.estimate._asdict(),
+        }
+
+
+class Crib(NamedTuple):
+    """For a `determines` claim that holds: each (things seen, secret), with cards as text."""
+
+    line: int
+    rows: tuple[tuple[tuple[Any, ...], Any], ...]
+
+
+class Obstacle(NamedTuple):
+    """Where the exact method gave up, and why."""
+
+    line: int
+    reason: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Proof:
+    """The verdict over all runs. docs/proofs.md describes each field."""
+
+    verdict: Verdict
+    probability: Fraction | None = None
+    estimate: Estimate | None = field(default=None, repr=False)
+    counterexample: Counterexample | None = field(default=None, repr=False)
+    by: dict[str, Share] | None = field(default=None, repr=False)
+    runs: int | None = field(default=None, repr=False)
+    unbounded: bool = field(default=False, repr=False)
+    dropped: Fraction | None = field(default=None, repr=False)
+    claims: int = field(default=0, repr=False)
+    cribs: tuple[Crib, ...] = field(default=(), repr=False)
+    samples: int = field(default=0, repr=False)
+    samples_dropped: int = field(default=0, repr=False)
+    obstacle: Obstacle | None = field(default=None, repr=False)
+    warnings: tuple[str, ...] = field(default=(), repr=False)
+
+    def as_json(self) -> dict[str, Any]:
+        """What `prove --json` prints."""
+        cribs = [
+            {
+                "line": line,
+                "rows": [{"seen": plain_json(a), "secret": plain_json(b)} for a, b in rows],
+            }
+            for line, rows in self.cribs
+        ]
+        by = None if self.by is None else {name: s.as_json() for name, s in self.by.items()}
+        return {
+            "format": FORMAT,
+            **Share(self.verdict, self.probability, self.estimate).as_json(),
+            "counterexample": self.counterexample and self.counterexample.as_json(),
+            **({} if by is None else {"by": by}),
+            "runs": None if self.runs is None else in_digits(self.runs),
+            "unbounded": self.unbounded,
+            "dropped": None if self.dropped is None else in_digits(self.dropped),
+            "claims": self.claims,
+            "cribs": cribs,
+            "samples": self.samples,
+            "samples_dropped": self.samples_dropped,
+            "obstacle": self.obstacle and self.obstacle._asdict(),
+            "warnings": list(self.warnings),
+        }
+
+
+def in_digits(number: int | Fraction) -> str:
+    """Like `str`, which refuses whole numbers of more than 4,300 digits."""
+    parts = [number.numerator] + [number.denominator] * (number.denominator > 1)
+    return "/".join(format(Decimal(part), "f") for part in parts)

@@ -1,0 +1,58 @@
+"""What a proof has found so far."""
+
+from collections import defaultdict
+from fractions import Fraction
+from typing import Literal
+
+from cardwright.language import tree
+from cardwright.prove.batch import Batch, Trail
+from cardwright.running.values import Value
+
+Ending = Literal["passed", "failed", "dropped"]
+Weights = dict[tuple[Ending, str | None], tuple[Fraction, Fraction]]
+
+
+class Tally:
+    """Chances and runs by how they end and by the outcome of the watched choice."""
+
+    def __init__(self) -> None:
+        self.weights: Weights = {}
+        self.failure: tuple[int, Trail, bool] | None = None  # steps, trail, and whether endless
+        self.reached: set[tree.Statement] = set()
+        self.unbounded = False
+        self.endings = 0
+        self.cribs: dict[tree.Determines, dict[Value, tuple[Value, Trail]]] = defaultdict(dict)
+        self.clash: tuple[Trail, Trail] | None = None
+        self.clashing: set[str | None] = set()
+        self._secrets: dict[tuple[tree.Determines, str | None, Value], Value] = {}
+
+    def add(self, ending: Ending, batch: Batch, endless: bool = False) -> None:
+        """Count a batch whose keys are outcomes of the watched choice."""
+        for watched, (_, _, trail) in batch.tables.items():
+            self.endings += 1
+            chance, runs = self.weights.get((ending, watched), (0, 0))
+            more_chance, more_runs = batch.totals(watched)
+            self.weights[ending, watched] = (chance + more_chance, runs + more_runs)
+            if ending == "failed" and (self.failure is None or batch.steps < self.failure[0]):
+                self.failure = (batch.steps, trail, endless)
+
+    def sight(
+        self, claim: tree.Determines, watched: str | None, seen: Value, secret: Value, trail: Trail
+    ) -> None:
+        earlier, way = self.cribs[claim].setdefault(seen, (secret, trail))
+        if earlier != secret and self.clash is None:
+            self.clash = (way, trail)
+        if (
+            watched is not None
+            and self._secrets.setdefault((claim, watched, seen), secret) != secret
+        ):
+            self.clashing.add(watched)
+
+    def total(self, ending: Ending, watched: str | None = None) -> tuple[Fraction, Fraction]:
+        """The chance and the runs, for one outcome of the watched choice or for all."""
+        if watched is not None:
+            return self.weights.get((ending, watched), (Fraction(0), Fraction(0)))
+        found = [weights for (each, _), weights in self.weights.items() if each == ending]
+        return Fraction(sum(chance for chance, _ in found)), Fraction(
+            sum(runs for _, runs in found)
+        )

@@ -1,0 +1,77 @@
+"""Counterexamples. None is reported until the ordinary performer has seen it fail."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from cardwright.language import tree
+from cardwright.prove.batch import Trail
+from cardwright.prove.proof import Counterexample
+from cardwright.prove.tracer import Traced, Tracer
+from cardwright.prove.traps import Traps
+from cardwright.prove.walker import Walker
+from cardwright.running.choices import Choice, Plainest, Replayer
+from cardwright.running.show import Show
+from cardwright.running.stage import Stage
+from cardwright.running.stops import Endless, Failed, Stop
+from cardwright.running.table import Site
+
+Run = Sequence[Choice]
+
+_MOST_SIMPLIFIED = 40
+
+
+class Witness:
+    def __init__(self, show: Show, seconds: float) -> None:
+        self._show, self._seconds = show, seconds
+
+    @cached_property
+    def _traps(self) -> Traps:
+        return Traps(self._show.program, self._seconds)
+
+    def follow(
+        self, explorer: Walker, trail: Trail, endless: bool = False
+    ) -> tuple[Stage, Stop | None]:
+        """Perform the run at the end of a trail with real cards."""
+        chooser = Traced(Tracer(explorer, trail).outcomes())
+        chooser.stage = stage = self._show.performer.stage(chooser)
+
+        def stop_when_trapped(stage: Stage, loop: tree.While) -> None:
+            if not chooser.left and self._traps(stage, loop):
+                raise Endless
+
+        stage.watch_loop = stop_when_trapped if endless else None
+        return stage, self._show.performer.run(stage)
+
+    def confirmed(self, runs: Sequence[Run], endless: bool = False) -> Counterexample:
+        performance = self._show.replay(
+            list(map(list, runs)), None, self._traps if endless else None
+        )
+        assert performance.holds is False and performance.ending, "a counterexample did not fail"
+        line, reason = performance.ending.line, performance.ending.reason
+        return Counterexample(tuple(map(tuple, runs)), line, reason, performance)
+
+    def simplified(self, run: Run) -> Run:
+        """A sampled failure, with each choice made plain if the run then still fails."""
+        for index in range(min(len(run), _MOST_SIMPLIFIED)):
+            stage = self._show.performer.stage(_AllBut(run, index))
+            stop = self._show.performer.run(stage)
+            if (
+                isinstance(stop, Failed)
+                and not isinstance(stop, Endless)
+                and len(stage.made) <= len(run)
+            ):
+                run = stage.choices()
+        return run
+
+
+class _AllBut(Replayer):
+    """Repeats a run, except that one choice takes its plainest outcome."""
+
+    def __init__(self, run: Run, index: int) -> None:
+        super().__init__(run, Plainest())
+        self._after = len(run) - index - 1
+
+    def next(self, site: Site) -> Choice | None:
+        had = len(self.left)
+        told = super().next(site)
+        return None if had == self._after + 1 else told

@@ -1,0 +1,443 @@
+"""A plain second reading of the routine language, which lists every run with real cards.
+
+It shares only the parser with the product. It forgets nothing and decides nothing late.
+"""
+
+import operator
+from collections import Counter, defaultdict, namedtuple
+from fractions import Fraction
+from itertools import combinations, permutations
+
+from cardwright import Card, Pile
+from cardwright.language import tree
+from cardwright.language.program import parse
+
+Real = namedtuple("Real", "index")
+Ref = namedtuple("Ref", "pile")
+Answer = namedtuple("Answer", "verdict probability runs by", defaults=[None] * 3)
+SIGNS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "//": operator.floordiv}
+SIGNS |= {"%": operator.mod, "<": operator.lt, "<=": operator.le, ">": operator.gt}
+SIGNS |= {">=": operator.ge, "min": min, "max": max}
+
+
+class Fails(Exception):
+    pass
+
+
+class Wrong(Exception):
+    """The routine itself is in error."""
+
+
+class TooBig(Exception):
+    pass
+
+
+class Items(tuple):
+    """A list in a routine."""
+
+
+class Table:
+    def __init__(self, piles=(), up=frozenset(), names=(), by=None):
+        self.piles, self.up, self.names, self.by = defaultdict(tuple, piles), up, dict(names), by
+
+    def key(self):
+        piles = frozenset((name, cards) for name, cards in self.piles.items() if cards)
+        return piles, self.up, frozenset((n, v, repr(v)) for n, v in self.names.items()), self.by
+
+    def __hash__(self):
+        return hash(self.key())
+
+    def __eq__(self, other):
+        return self.key() == other.key()
+
+    def but(self, piles=(), flip=(), face_up=(), names=(), forget=()):
+        up = (self.up ^ set(flip)) | set(face_up)
+        kept = {n: v for n, v in {**self.names, **dict(names)}.items() if n not in forget}
+        return Table({**self.piles, **dict(piles)}, frozenset(up), kept, self.by)
+
+
+def need(condition):
+    if not condition:
+        raise Fails
+
+
+def add(tables, table, chance, runs):
+    before = tables.get(table, (0, 0))
+    tables[table] = (before[0] + chance, before[1] + runs)
+
+
+def union(*many):
+    whole = {}
+    for tables in many:
+        for table, weights in tables.items():
+            add(whole, table, *weights)
+    return whole
+
+
+class Enumerator:
+    """A set of tables maps each to (its chance, its number of runs)."""
+
+    def __init__(self, text, by=None, most=30_000):
+        self.block = parse(text, "test", None).block
+        self.by, self.work = by, most
+        self.ended = {"failed": {}, "dropped": {}}
+        self.reached, self.secrets, self.endings = set(), defaultdict(set), 0
+        every = list(tree.statements(self.block))
+        self.claims = {s for s in every if isinstance(s, tree.Claim | tree.Determines)}
+        self.unbounded = any(isinstance(s, tree.RepeatAny) for s in every)
+
+    def answer(self):
+        try:
+            passed = self.run(self.block, {Table(): (Fraction(1), 1)}, "hand")
+        except Wrong:
+            return Answer("error")
+        failed = self.ended["failed"]
+        whole = self.share(passed, failed, "all")
+        if whole[0] == "proved" and (not passed or self.claims - self.reached):
+            return Answer("error")
+        runs = None if self.unbounded else sum(n for _, n in [*passed.values(), *failed.values()])
+        outcomes = {table.by for table in [*passed, *failed]} - {None}
+        by = {each: self.share(passed, failed, each) for each in outcomes} if self.by else None
+        return Answer(*whole, runs, by)
+
+    def share(self, passed, failed, by):
+        good, bad = (sum(w for t, (w, _) in ts.items() if by in ("all", t.by)) for ts in (passed, failed))
+        clash = any(len(found) > 1 for key, found in self.secrets.items() if key[0] == by)
+        counted = not self.unbounded and not clash and good + bad
+        return "refuted" if bad or clash else "proved", good / (good + bad) if counted else None
+
+    def end(self, how, table, weights):
+        self.endings += 1
+        add(self.ended[how], Table(by=table.by), *weights)
+
+    def each(self, tables, outcomes):
+        """Apply a function that lists equally likely outcomes. None stands for a failure."""
+        result = {}
+        for table, (chance, runs) in tables.items():
+            try:
+                found = list(outcomes(table))
+                need(found)
+            except Fails:
+                self.end("failed", table, (chance, runs))
+                continue
+            self.work -= len(found)
+            if self.work < 0:
+                raise TooBig
+            for outcome in found:
+                if outcome is None:
+                    self.end("failed", table, (chance / len(found), runs))
+                else:
+                    add(result, outcome, chance / len(found), runs)
+        return result
+
+    def grouped(self, tables, function):
+        groups = defaultdict(dict)
+        for (value, table), weights in self.each(tables, lambda t: [(function(t), t)]).items():
+            groups[value][table] = weights
+        return groups
+
+    # Statements
+
+    def run(self, block, tables, here):
+        for statement in block:
+            if tables:
+                self.reached.add(statement)
+                tables = self.statement(statement, tables, here)
+        return tables
+
+    def statement(self, s, tables, here):
+        match s:
+            case tree.Define():
+                return tables
+            case tree.Start():
+                numbered = not isinstance(s.cards, list)
+                self.faces = [Card(n + 1) for n in range(s.cards.value)] if numbered else s.cards
+                cards = tuple(map(Real, range(len(self.faces))))
+                return self.each(tables, lambda t: [t.but({"hand": cards}, cards * s.face_up)])
+            case tree.Move():
+                return self.each(tables, lambda t: self.move(s, t, here))
+            case tree.Let():
+                return self.each(tables, lambda t: [t.but(names={s.variable.slot: self.value(s.value, t)})])
+            case tree.Choose():
+                return self.each(tables, lambda t: self.choose(s, t))
+            case tree.Claim() | tree.Assume():
+                groups = self.grouped(tables, lambda t: self.value(s.condition, t))
+                for table, weights in groups[False].items():
+                    self.end("failed" if isinstance(s, tree.Claim) else "dropped", table, weights)
+                return groups[True]
+            case tree.Determines():
+                return self.each(tables, lambda t: self.sight(s, t))
+            case tree.If():
+                done = []
+                for branch in s.branches:
+                    groups = self.grouped(tables, lambda t, b=branch: self.value(b.condition, t))
+                    done.append(self.run(branch.body, groups[True], here))
+                    tables = groups[False]
+                return union(*done, self.run(s.otherwise or [], tables, here))
+            case tree.Either():
+                shared = {t: (w / len(s.ways), n) for t, (w, n) in tables.items()}
+                return union(*(self.run(way, shared, here) for way in s.ways))
+            case tree.With():
+                groups = self.grouped(tables, lambda t: self.pile(s.pile, t))
+                return union(*(self.run(s.body, part, pile) for pile, part in groups.items()))
+            case tree.RepeatAny():
+                seen = dict(tables)
+                while tables:
+                    tables = {t: w for t, w in self.run(s.body, tables, here).items() if t not in seen}
+                    seen |= tables
+                return seen
+            case tree.While():
+                return self.loop(s, tables, here)
+        return self.counted(s, tables, here)
+
+    def counted(self, s, tables, here):
+        """`repeat`, `for` and calls: a block run once for each setting of its own variables."""
+
+        def settings(t):
+            if isinstance(s, tree.Repeat):
+                need((times := self.value(s.times, t)) >= 0)
+                return ((),) * times
+            if isinstance(s, tree.For):
+                return tuple(((s.variable.slot, item),) for item in self.value(s.items, t))
+            given = [self.passed(argument, t) for argument in s.arguments]
+            return (tuple(zip([p.slot for p in s.define.parameters], given, strict=True)),)
+
+        done, body = [], s.define.body if isinstance(s, tree.Call) else s.body
+        for rounds, part in self.grouped(tables, settings).items():
+            for names in rounds:
+                part = self.run(body, self.each(part, lambda t, n=names: [t.but(names=n)]), here)
+                part = self.each(part, lambda t, n=names: [t.but(forget=dict(n))])
+            done.append(part)
+        return union(*done)
+
+    def loop(self, s, tables, here):
+        def one_round(tables):
+            groups = self.grouped(tables, lambda t: self.value(s.condition, t))
+            return groups[False], self.run(s.body, groups[True], here)
+
+        saved = {how: dict(found) for how, found in self.ended.items()}
+        leads_to, free, waiting, exits = {}, set(), list(tables), {}
+        while waiting:
+            if (table := waiting.pop()) not in leads_to:
+                endings = self.endings
+                left, leads_to[table] = one_round({table: (Fraction(1), 1)})
+                waiting += leads_to[table]
+                exits |= left
+                free |= {table} if left or self.endings != endings else set()
+        while more := {t for t in leads_to.keys() - free if free & leads_to[t].keys()}:
+            free |= more
+        circling = set(free)
+        while last := {t for t in circling if not circling & leads_to[t].keys()}:
+            circling -= last
+        if circling:
+            self.unbounded = True
+            for table in leads_to.keys() - free:
+                self.end("failed", table, (Fraction(1), 1))
+            return exits
+        self.ended, exits = saved, {}
+        while tables:
+            for table in tables.keys() - free:
+                self.end("failed", table, tables[table])
+            left, tables = one_round({t: w for t, w in tables.items() if t in free})
+            exits = union(exits, left)
+        return exits
+
+    def choose(self, s, t):
+        for option in self.value(s.value, t):
+            after = t.but(names={s.variable.slot: option})
+            if s.variable.name == self.by and t.by is None:
+                after.by = option.pile if isinstance(option, Ref) else str(self.seen(option))
+            yield after
+
+    def sight(self, s, t):
+        seen = tuple(self.seen(self.value(part, t)) for part in s.seen)
+        secret = self.seen(self.value(s.secret, t))
+        for by in ("all", t.by):
+            self.secrets[by, s, seen].add(secret)
+        return [t]
+
+    def move(self, s, t, here):
+        cards, piles = t.piles[here], [self.pile(name, t) for name in s.piles]
+        size, word = len(cards), getattr(s.amounts[0], "word", None) if s.amounts else None
+        if s.verb == "shuffle":
+            return [t.but({here: order}) for order in permutations(cards)]
+        if s.verb == "riffle" and piles:
+            need(piles[0] != here)
+            return [t.but({piles[0]: (), here: each}) for each in riffles(cards, t.piles[piles[0]])]
+        if s.verb == "riffle":
+            return [t.but({here: r}) for n in range(size + 1) for r in riffles(cards[:n], cards[n:])]
+        if s.verb == "flip" and word == "any":
+            return [t.but(flip=some) for n in range(size + 1) for some in combinations(cards, n)]
+        if s.verb == "flip":
+            named = [cards] if word else [self.part(cards, amount, t) for amount in s.amounts]
+            return [t.but(flip=[c for each in named for c in ([each] if type(each) is Real else each)])]
+        if word == "any":
+            numbers = range(s.verb == "pull", size + (s.verb != "cut"))
+        else:
+            numbers = [size if word else self.value(s.amounts[0], t) if s.amounts else None]
+        depth = s.verb == "bury" and numbers[0] in range(size + 1) and self.value(s.amounts[1], t)
+        return [handle(s, t, here, piles, n, depth) for n in numbers]
+
+    # Expressions
+
+    def pile(self, name, t):
+        if not isinstance(found := self.passed(name, t), Ref):
+            raise Wrong
+        return found.pile
+
+    def passed(self, e, t):
+        if not isinstance(e, tree.Name):
+            return self.value(e, t)
+        if e.slot is not None and e.slot not in t.names:
+            raise Wrong
+        return Ref(e.name) if e.slot is None else t.names[e.slot]
+
+    def seen(self, value):
+        if isinstance(value, Items):
+            return tuple(map(self.seen, value))
+        return self.faces[value.index] if isinstance(value, Real) else value
+
+    def real(self, card):
+        if isinstance(card, Card) and self.faces.count(card) != 1:
+            raise Wrong
+        return Real(self.faces.index(card)) if isinstance(card, Card) else card
+
+    def part(self, items, index, t):
+        def resolved(end):
+            return end + len(items) + 1 if end < 0 else end
+
+        if not tree.is_operation(index, ".."):
+            need(1 <= (position := resolved(self.value(index, t))) <= len(items))
+            return items[position - 1]
+        low, high = (resolved(self.value(end, t)) for end in index.operands)
+        need(low > high or (low >= 1 and high <= len(items)))
+        return Items(items[low - 1 : high] if low <= high else ())
+
+    def value(self, e, t):
+        match e:
+            case tree.Constant():
+                return e.value
+            case tree.Name():
+                found = self.passed(e, t)
+                return Items(t.piles[found.pile]) if isinstance(found, Ref) else found
+            case tree.Arithmetic():
+                total = self.value(e.operands[0], t)
+                for sign, operand in zip(e.signs, e.operands[1:], strict=True):
+                    need((number := self.value(operand, t)) or sign not in ("//", "%"))
+                    total = SIGNS[sign](total, number)
+                return total
+            case tree.Each():
+                tables = [t.but(names={e.variable.slot: item}) for item in self.value(e.items, t)]
+                found = (self.value(e.body, each) for each in tables)
+                if e.name == "distinct":
+                    return max(Counter(map(self.seen, found)).values(), default=1) == 1
+                need(tables or e.name not in ("min", "max"))
+                return {"list": Items, "all": all, "some": any, **SIGNS}.get(e.name, sum)(found)
+            case tree.Operation(name="and" | "or"):
+                return (all if e.name == "and" else any)(self.value(o, t) for o in e.operands)
+            case tree.Operation(name="index"):
+                return self.part(self.value(e.operands[0], t), e.operands[1], t)
+            case tree.Operation(name="options", operands=[_, _, *_]):
+                return Items(self.passed(operand, t) for operand in e.operands)
+        return self.function(e.name, t, *[self.value(operand, t) for operand in e.operands])
+
+    def function(self, name, t, *values):
+        if name == "list":
+            return Items(values)
+        a, b = values[0], values[-1]
+        face = self.seen(a)
+        if name.startswith("count "):
+            return sum(self.function(name[6:], t, card) for card in a)
+        if name == "position":
+            card = self.real(a)
+            holders = [cards for cards in ([b] if values[1:] else t.piles.values()) if card in cards]
+            need(holders)
+            return holders[0].index(card) + 1
+        if name == ".." and isinstance(face, Card):
+            step = 1 if b.id >= a.id else -1
+            return Items(DECK[n] for n in range(a.id, b.id + step, step))
+        return {
+            "options": lambda: a if isinstance(a, Items) else Items([a]),
+            "..": lambda: Items(range(a, b + 1)),
+            "==": lambda: face == self.seen(b),
+            "!=": lambda: face != self.seen(b),
+            "in": lambda: face in self.seen(b),
+            "is": lambda: self.real(a) == self.real(b),
+            "not": lambda: not a,
+            "negate": lambda: -a,
+            "abs": lambda: abs(a),
+            "size": lambda: len(a),
+            "up": lambda: self.real(a) in t.up,
+            "down": lambda: self.real(a) not in t.up,
+            "red": lambda: face.colour == "red",
+            "black": lambda: face.colour == "black",
+            "value": lambda: face.value,
+            "letters": lambda: sum(map(str.isalpha, getattr(face, "name", face))),
+        }.get(name, lambda: SIGNS[name](a, b) if name in SIGNS else getattr(face, name).lower())()
+
+
+DECK = list(Pile.full())
+
+
+def riffles(one, other):
+    for places in combinations(range(len(one) + len(other)), len(one)):
+        packets = {True: iter(one), False: iter(other)}
+        yield tuple(next(packets[n in places]) for n in range(len(one) + len(other)))
+
+
+def weave(cards, out, n):
+    packets = [list(cards[:n]), list(cards[n:])][:: 1 if out else -1]
+    woven = []
+    while all(packets):
+        woven += [packets[0].pop(0), packets[1].pop(0)]
+    return (*woven, *packets[0], *packets[1])
+
+
+def handle(s, t, here, piles, n, depth):
+    """One outcome of a move that takes a number or none, done a card at a time where it can be."""
+    verb, cards = s.verb, t.piles[here]
+    if verb in ("gather", "put on", "put under"):
+        sources, target = (piles, here) if verb == "gather" else (piles[:1], piles[1])
+        lifted = ()
+        for source in sources:
+            lifted, t = lifted + t.piles[source], t.but({source: ()})
+        rest = t.piles[target]
+        return t.but({target: rest + lifted if verb == "put under" else lifted + rest})
+    if verb in ("monge", "milk"):
+        left, new = list(cards), []
+        while left:
+            if verb == "milk":
+                new[:0] = [left.pop(0), *([left.pop()] if left else [])]
+            else:
+                new.insert(0 if len(new) % 2 else len(new), left.pop(0))
+        return t.but({here: tuple(new)})
+    if verb == "under" and n >= 0:
+        for _ in range(n):
+            cards = cards[1:] + cards[:1]
+        return t.but({here: cards})
+    if verb == "pull":
+        if not 1 <= abs(n) <= len(cards):
+            return None
+        card = cards[n - (n > 0)]
+        t = t.but({here: tuple(c for c in cards if c != card)})
+        return t.but({piles[0]: (card, *t.piles[piles[0]])})
+    if n is None:
+        n = 1 if verb == "reveal" else (len(cards) + verb.endswith("out")) // 2
+    if not 0 <= n <= len(cards) or not 0 <= depth <= len(cards) - n:
+        return None
+    top, rest = cards[:n], cards[n:]
+    if verb in ("take", "reveal", "deal"):
+        t = t.but({here: rest}, face_up=top * (verb == "reveal" or s.face_up))
+        if verb == "deal":
+            for index, card in enumerate(top):
+                target = piles[index % len(piles)]
+                t = t.but({target: (card, *t.piles[target])})
+            return t
+        return t.but({piles[0]: top + t.piles[piles[0]]} if piles else {"shown": t.piles["shown"] + top})
+    if verb.startswith("unfaro"):
+        places = weave(range(len(cards)), verb.endswith("out"), n)
+        return t.but({here: tuple(cards[places.index(i)] for i in range(len(cards)))})
+    if verb.startswith("faro"):
+        return t.but({here: weave(cards, verb.endswith("out"), n)})
+    new = {"cut": rest + top, "bury": rest[:depth] + top + rest[depth:]}.get(verb, top[::-1] + rest)
+    return t.but({here: new}, flip=top * (verb == "turn"))
