@@ -79,7 +79,7 @@ class Enumerator:
 
     def __init__(self, text, by=None, most=30_000):
         self.block = parse(text, "test", None).block
-        self.by, self.work = by, most
+        self.by, self.work, self.endless = by, most, False
         self.ended = {"failed": {}, "dropped": {}}
         self.reached, self.secrets, self.endings = set(), defaultdict(set), 0
         every = list(tree.statements(self.block))
@@ -95,13 +95,19 @@ class Enumerator:
         whole = self.share(passed, failed, "all")
         if whole[0] == "proved" and (not passed or self.claims - self.reached):
             return Answer("error")
-        runs = None if self.unbounded else sum(n for _, n in [*passed.values(), *failed.values()])
+        runs = (
+            None
+            if self.unbounded or self.endless
+            else sum(n for _, n in [*passed.values(), *failed.values()])
+        )
         outcomes = {table.by for table in [*passed, *failed]} - {None}
         by = {each: self.share(passed, failed, each) for each in outcomes} if self.by else None
         return Answer(*whole, runs, by)
 
     def share(self, passed, failed, by):
-        good, bad = (sum(w for t, (w, _) in ts.items() if by in ("all", t.by)) for ts in (passed, failed))
+        good, bad = (
+            sum(w for t, (w, _) in ts.items() if by in ("all", t.by)) for ts in (passed, failed)
+        )
         clash = any(len(found) > 1 for key, found in self.secrets.items() if key[0] == by)
         counted = not self.unbounded and not clash and good + bad
         return "refuted" if bad or clash else "proved", good / (good + bad) if counted else None
@@ -157,7 +163,9 @@ class Enumerator:
             case tree.Move():
                 return self.each(tables, lambda t: self.move(s, t, here))
             case tree.Let():
-                return self.each(tables, lambda t: [t.but(names={s.variable.slot: self.value(s.value, t)})])
+                return self.each(
+                    tables, lambda t: [t.but(names={s.variable.slot: self.value(s.value, t)})]
+                )
             case tree.Choose():
                 return self.each(tables, lambda t: self.choose(s, t))
             case tree.Claim() | tree.Assume():
@@ -183,7 +191,9 @@ class Enumerator:
             case tree.RepeatAny():
                 seen = dict(tables)
                 while tables:
-                    tables = {t: w for t, w in self.run(s.body, tables, here).items() if t not in seen}
+                    tables = {
+                        t: w for t, w in self.run(s.body, tables, here).items() if t not in seen
+                    }
                     seen |= tables
                 return seen
             case tree.While():
@@ -238,6 +248,7 @@ class Enumerator:
         while tables:
             for table in tables.keys() - free:
                 self.end("failed", table, tables[table])
+                self.endless = True
             left, tables = one_round({t: w for t, w in tables.items() if t in free})
             exits = union(exits, left)
         return exits
@@ -265,12 +276,16 @@ class Enumerator:
             need(piles[0] != here)
             return [t.but({piles[0]: (), here: each}) for each in riffles(cards, t.piles[piles[0]])]
         if s.verb == "riffle":
-            return [t.but({here: r}) for n in range(size + 1) for r in riffles(cards[:n], cards[n:])]
+            return [
+                t.but({here: r}) for n in range(size + 1) for r in riffles(cards[:n], cards[n:])
+            ]
         if s.verb == "flip" and word == "any":
             return [t.but(flip=some) for n in range(size + 1) for some in combinations(cards, n)]
         if s.verb == "flip":
             named = [cards] if word else [self.part(cards, amount, t) for amount in s.amounts]
-            return [t.but(flip=[c for each in named for c in ([each] if type(each) is Real else each)])]
+            return [
+                t.but(flip=[c for each in named for c in ([each] if type(each) is Real else each)])
+            ]
         if word == "any":
             numbers = range(s.verb == "pull", size + (s.verb != "cut"))
         else:
@@ -350,7 +365,9 @@ class Enumerator:
             return sum(self.function(name[6:], t, card) for card in a)
         if name == "position":
             card = self.real(a)
-            holders = [cards for cards in ([b] if values[1:] else t.piles.values()) if card in cards]
+            holders = [
+                cards for cards in ([b] if values[1:] else t.piles.values()) if card in cards
+            ]
             need(holders)
             return holders[0].index(card) + 1
         if name == ".." and isinstance(face, Card):
@@ -433,7 +450,9 @@ def handle(s, t, here, piles, n, depth):
                 target = piles[index % len(piles)]
                 t = t.but({target: (card, *t.piles[target])})
             return t
-        return t.but({piles[0]: top + t.piles[piles[0]]} if piles else {"shown": t.piles["shown"] + top})
+        return t.but(
+            {piles[0]: top + t.piles[piles[0]]} if piles else {"shown": t.piles["shown"] + top}
+        )
     if verb.startswith("unfaro"):
         places = weave(range(len(cards)), verb.endswith("out"), n)
         return t.but({here: tuple(cards[places.index(i)] for i in range(len(cards)))})

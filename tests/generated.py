@@ -28,7 +28,9 @@ class Writer:
         self.known = {"number": [], "card": [], "list": [], "pile": ["hand"] * 5 + ["p"]}
         self.calls, self.open_loops, self.locals = [], 0, 0
         # Each routine leans on a few kinds of reading and chance, so that the rest is forgotten.
-        self.reads = random.sample(["colour", "suit", "value", "facing", "place", "face"], random.randint(1, 3))
+        self.reads = random.sample(
+            ["colour", "suit", "value", "facing", "place", "face"], random.randint(1, 3)
+        )
         self.chances = random.sample(["shuffle", "riffle", "flip", "any"], random.randint(1, 4))
 
     def one(self, *options):
@@ -48,7 +50,10 @@ class Writer:
     def card(self):
         if "face" in self.reads and self.random.random() < 0.15:
             return self.written()
-        return self.named("card", lambda: f"{self.cards(plain=True)}[{self.one(1, 1, 1, 2, -1, -1, self.position)}]")
+        return self.named(
+            "card",
+            lambda: f"{self.cards(plain=True)}[{self.one(1, 1, 1, 2, -1, -1, self.position)}]",
+        )
 
     def position(self):
         return self.named("number", lambda: self.one(1, 2, 3, -2))
@@ -106,7 +111,9 @@ class Writer:
                 "suit": lambda: f'suit({self.card()}) {sign} "{self.one("spades", "hearts")}"',
                 "value": lambda: f"value({self.card()}) {self.one('> 1', '== 13', '< 3')}",
                 "facing": lambda: f"{self.one('up', 'down')}({self.card()})",
-                "place": lambda: f"{self.card()} " + self.one(f"is {self.card()}", f"in {self.cards()}"),
+                "place": lambda: (
+                    f"{self.card()} " + self.one(f"is {self.card()}", f"in {self.cards()}")
+                ),
                 "face": lambda: self.one(
                     f"{self.card()} in {self.one('AS..3S', '[AH, KH]')}",
                     f"{self.cards()} {sign} [{self.written()}, {self.card()}]",
@@ -119,7 +126,9 @@ class Writer:
             options += [
                 lambda: f"({self.truth(0)} {self.one('and', 'or', 'or')} {self.truth(0)})",
                 lambda: f"(not {self.truth(0)})",
-                lambda: self.over(self.one("all", "some"), lambda: self.truth(self.one(0, 0, 0, 1))),
+                lambda: self.over(
+                    self.one("all", "some"), lambda: self.truth(self.one(0, 0, 0, 1))
+                ),
                 lambda: self.over("distinct", look),
             ]
         return self.one(*options)
@@ -130,11 +139,14 @@ class Writer:
     def move(self):
         n, other = self.amount(), self.one("p", "p", self.pile)
         return self.one(
-            f"cut {n}", f"under {n}", f"reverse {n}", f"turn {n}", f"turn {n}", f"take {n} to {other}",
-            f"deal {n} to {other}{self.one('', '', ', hand', ', p, q')}{self.one('', '', ' face up')}",
+            f"cut {n}", f"under {n}", f"reverse {n}", f"turn {n}", f"turn {n}",
+            f"take {n} to {other}",
+            f"deal {n} to {other}{self.one('', '', ', hand', ', p, q')}"
+            + self.one("", "", " face up"),
             f"pull {self.one(1, -1, 'any', self.position)} to {other}",
-            f"put {other} {self.one('on', 'under')} hand", f"gather {self.one('p', 'p, hand', 'shown, p')}",
-            self.one("reveal", f"reveal {n}"), f"flip {self.one('all', 1, '1, -1', '2..-1', self.position)}",
+            f"put {other} {self.one('on', 'under')} hand",
+            f"gather {self.one('p', 'p, hand', 'shown, p')}", self.one("reveal", f"reveal {n}"),
+            f"flip {self.one('all', 1, '1, -1', '2..-1', self.position)}",
             f"bury 1 under {self.one(1, self.number)}", self.one("monge", "milk"),
             f"{self.one('faro', 'unfaro')} {self.one('in', 'out')} {self.one('', n)}",
         )  # fmt: skip
@@ -142,20 +154,26 @@ class Writer:
     def chance(self):
         return {
             "shuffle": "shuffle",
-            "riffle": self.one("riffle", "riffle p", "take 1 to p; riffle p", "deal any to p; riffle p"),
+            "riffle": self.one(
+                "riffle", "riffle p", "take 1 to p; riffle p", "deal any to p; riffle p"
+            ),
             "flip": "flip any",
             "any": self.one("cut any", "turn any"),
         }[self.one(*self.chances)]
 
     def assignment(self, depth):
         kind = self.one("number", "number", "card", "card", "list", "pile")
-        name = {"number": self.one("k", "n"), "card": self.one("c", "d"), "list": "kept"}.get(kind, "side")
+        name = {"number": self.one("k", "n"), "card": self.one("c", "d"), "list": "kept"}.get(
+            kind, "side"
+        )
         line = {
             "number": lambda: self.one(
                 f"choose {name} from {self.one('1..2', '0..2', '1, 1, 3', '1..size(p)')}",
                 f"let {name} = {self.number()}" + " % 3" * bool(self.open_loops),
             ),
-            "card": lambda: self.one(f"choose {name} from {self.cards()}", f"let {name} = {self.card()}"),
+            "card": lambda: self.one(
+                f"choose {name} from {self.cards()}", f"let {name} = {self.card()}"
+            ),
             "list": lambda: f"let kept = {self.cards()}",
             "pile": lambda: "choose side from hand, p",
         }[kind]()
@@ -165,10 +183,18 @@ class Writer:
 
     def judgement(self):
         look = self.look()
-        sight = lambda: f"claim {self.one(self.number, lambda: self.over('', look))} determines {look()}"  # noqa: E731
-        # Most random claims are false. One guarded by a like assumption is more often true.
-        twice = lambda: f"assume {(truth := self.truth())}; {self.one('monge', self.move, self.chance)}\nclaim {truth}"  # noqa: E731
-        return self.one(*[lambda: f"claim {self.truth()}"] * 5, lambda: f"assume {self.truth()}", sight, twice)
+
+        def sight():
+            return f"claim {self.one(self.number, lambda: self.over('', look))} determines {look()}"
+
+        def twice():
+            """Most random claims are false. One guarded by a like assumption is more often true."""
+            truth = self.truth()
+            return f"assume {truth}; {self.one('monge', self.move, self.chance)}\nclaim {truth}"
+
+        return self.one(
+            *[lambda: f"claim {self.truth()}"] * 5, lambda: f"assume {self.truth()}", sight, twice
+        )
 
     def compound(self, depth):
         def under(heading, **known):
@@ -189,7 +215,9 @@ class Writer:
         v = f"v{self.locals}"
         return self.one(
             lambda: under(f"if {self.truth()}"),
-            lambda: f"{under(f'if {self.truth()}')}\n{under(self.one('else', f'else if {self.truth()}'))}",
+            lambda: "\n".join(
+                [under(f"if {self.truth()}"), under(self.one("else", f"else if {self.truth()}"))]
+            ),
             lambda: f"{under('either')}\n{under('or')}",
             lambda: under(f"repeat {self.one(2, 2, lambda: f'{self.number()} % 3')}"),
             lambda: under(f"for {v} in {self.cards()}", card=v),
@@ -213,7 +241,9 @@ class Writer:
             self.known["pile"].append("given")
             self.known["card"].append("mine")
             lines += ["define act(given, mine):", *("  " + line for line in self.block(2, 1))]
-            self.known = {kind: [n for n in names if n in ("hand", "p")] for kind, names in self.known.items()}
+            self.known = {
+                kind: [n for n in names if n in ("hand", "p")] for kind, names in self.known.items()
+            }
             self.calls = ["act"] * 3
         lines += [f"take {self.one(0, 1, 1)} to p", *self.one([], [self.chance()])]
         lines += self.block(self.random.randint(1, 5), 0)
@@ -235,7 +265,11 @@ def proved_as(routine, by, tuning):
 def compare(seed):
     """The verdict that both methods agree on, or why they could not be compared."""
     text = Writer(seed).routine()
-    by = next((name for name in ("k", "c", "side") if f"choose {name} " in text), None) if seed % 2 else None
+    by = (
+        next((name for name in ("k", "c", "side") if f"choose {name} " in text), None)
+        if seed % 2
+        else None
+    )
     try:
         routine, expected = Routine.parse(text), Enumerator(text, by).answer()
     except (RoutineError, TooBig) as error:

@@ -15,6 +15,7 @@ _MODULES = {
     "arrange": "stacking",
     "deal": "stacking",
     "perform": "routines",
+    "prove": "proofs",
     "cycles": "routines",
     "list": "routines",
     "blindfold": "piles",

@@ -1,4 +1,4 @@
-"""A quick way through moves that look at no card: run them once on positions, and reuse that."""
+"""A quick way through lines that look at no card: run them once on positions, and reuse that."""
 
 from collections.abc import Callable, Sequence
 from operator import itemgetter
@@ -16,20 +16,23 @@ from cardwright.running.values import Value
 
 # A position stands for its card as it lies (0), turned (1), set face up (2) or set face down (3).
 _WAYS = 4
+_LARGEST_PLAN = 20_000
+
+
+Getter = Callable[[tuple[int, ...]], tuple[int, ...]]
 
 
 class Outcome(NamedTuple):
     guesses: tuple[int, ...]
-    options: int
-    piles: list[Callable[[tuple[int, ...]], tuple[int, ...]]]
+    variables: tuple[Value, ...]
+    piles: list[Getter]
 
 
 class Plan(NamedTuple):
-    """What a move does to piles of certain sizes."""
+    """What a line does to piles of certain sizes. Its outcomes are equally likely."""
 
-    variables: tuple[Value, ...]
     outcomes: list[Outcome]
-    ways: int  # how many of the ways a card can lie are used
+    ways: int  # how many of the ways a card can lie are used; 0 if no card moves
 
 
 class _Positions(Table):
@@ -51,14 +54,14 @@ class _Positions(Table):
 
 
 def is_blind(op: Op, setting: Setting) -> bool:
-    move = op.statement
-    if not isinstance(move, tree.Move) or not op.exits[None].leaves_cards_alone():
+    line = op.statement
+    if not isinstance(line, tree.Move | tree.Choose) or not op.exits[None].leaves_cards_alone():
         return False
-    if tree.is_free_choice(move):
-        site = setting.compiled.site(move)
-        if site.kind != "any" or site in setting.watched:
+    if tree.is_free_choice(line):
+        site = setting.compiled.site(line)
+        if site.kind not in ("any", "choose") or site in setting.watched:
             return False
-    return all(_is_plain_number(part) for part in move.amounts)
+    return all(map(_is_plain_number, line.expressions()))
 
 
 def _is_plain_number(node: tree.Expression) -> bool:
@@ -69,23 +72,25 @@ def _is_plain_number(node: tree.Expression) -> bool:
     return all(map(_is_plain_number, node.parts()))
 
 
-class BlindMove:
-    """The plans of one move."""
+class BlindLine:
+    """The plans of one line."""
 
     def __init__(self, op: Op, setting: Setting) -> None:
         self._op, self._setting, self._plans = op, setting, Memo()
 
     def plan(self, state: State) -> Plan | None:
-        """None if some outcome is not a plain rearrangement."""
+        """None if some outcome is not a plain rearrangement, or no plan is worth making yet."""
         key = (tuple(map(len, state[0])), state[1])
-        plan: Plan | None = (
-            self._plans[key] if key in self._plans else self._plans.keep(key, self._work_out(*key))
-        )
-        return plan
+        plan: Plan | bool | None = self._plans.get(key)
+        if plan is None:  # many tables have variables all their own, so wait for a second
+            self._plans.keep(key, True)
+        elif plan is True:
+            plan = self._plans[key] = self._work_out(*key) or False
+        return plan if isinstance(plan, Plan) else None
 
     def lying_every_way(self, state: State, ways: int) -> tuple[int, ...]:
         cards: tuple[int, ...] = sum(state[0], ())
-        if ways == 1:
+        if ways < 2:
             return cards
         turned = [token ^ 1 for token in cards]
         for facing in (UP, DOWN)[: ways - 2]:
@@ -94,10 +99,9 @@ class BlindMove:
 
     def _work_out(self, sizes: tuple[int, ...], variables: tuple[Value, ...]) -> Plan | None:
         table, total = _Positions(self._op.after.facing), sum(sizes)
-        if total > 300:  # the plans would take more room than they save
-            return None
-        outcomes, ways = [], 1
-        while True:
+        outcomes: list[Outcome] = []
+        options, ways = set(), 0
+        while total * len(outcomes) < _LARGEST_PLAN:
             positions = iter(range(0, total * _WAYS, _WAYS))
             table.piles = [[next(positions) for _ in range(size)] for size in sizes]
             table.vars, table.current, table.options = list(variables), variables[CURRENT], 1
@@ -105,19 +109,19 @@ class BlindMove:
                 self._op.run(table)  # type: ignore[arg-type]
             except (Stop, TooFew):
                 return None
-            ways = max([ways, *(card % _WAYS + 1 for pile in table.piles for card in pile)])
+            self._op.exits[None].clear(table.vars)
+            if isinstance(self._op.statement, tree.Move):
+                ways = max([ways, 1, *(card % _WAYS + 1 for pile in table.piles for card in pile)])
             indexes = [[c // _WAYS + c % _WAYS * total for c in pile] for pile in table.piles]
-            outcomes.append(
-                Outcome(tuple(table.guesses.wheels), table.options, list(map(_getter, indexes)))
-            )
+            getters = list(map(_getter, indexes))
+            outcomes.append(Outcome(tuple(table.guesses.wheels), tuple(table.vars), getters))
+            options.add(table.options)
             if not table.guesses.advance():
-                break
-        self._op.exits[None].clear(table.vars)
-        same_chance = len({outcome.options for outcome in outcomes}) == 1
-        return Plan(tuple(table.vars), outcomes, ways) if same_chance else None
+                return Plan(outcomes, ways) if options == {len(outcomes)} else None
+        return None
 
 
-def _getter(indexes: list[int]) -> Callable[[tuple[int, ...]], tuple[int, ...]]:
+def _getter(indexes: list[int]) -> Getter:
     first = indexes[0] if indexes else 0
     if indexes == list(range(first, first + len(indexes))):
         return itemgetter(slice(first, first + len(indexes)))

@@ -9,7 +9,7 @@ from cardwright import limits
 from cardwright.handling.moves import TooFew
 from cardwright.language import tree
 from cardwright.prove.batch import Batch, Trail, Turning, joined, with_conditions_joined
-from cardwright.prove.blind import BlindMove, Plan, is_blind
+from cardwright.prove.blind import BlindLine, Plan, is_blind
 from cardwright.prove.budget import TooLarge
 from cardwright.prove.chance import ProofTable
 from cardwright.prove.setting import WATCHED, Setting, State
@@ -39,7 +39,7 @@ class Explorer(Walker):
         self.work = 0
         self.at: tree.Statement | None = None
         self.widest: tuple[float, tree.Statement | None] = (0, None)
-        self._blind: dict[Op, BlindMove | None] = {}
+        self._blind: dict[Op, BlindLine | None] = {}
         self._size = self._entered = 0
         setting.budget.doing = lambda: (
             f"line {self.at.span.line if self.at else 1}: {self._size:,} tables"
@@ -90,7 +90,7 @@ class Explorer(Walker):
         table, guesses, found = self.table, self.table.guesses, Sorted()
         table.before, table.after, table.unbounded = op.before, op.after, op.unbounded
         if op not in self._blind:
-            self._blind[op] = BlindMove(op, self.setting) if is_blind(op, self.setting) else None
+            self._blind[op] = BlindLine(op, self.setting) if is_blind(op, self.setting) else None
         blind, run, exits = self._blind[op], op.run, op.exits
         claim = op.statement if isinstance(op.statement, tree.Determines) else None
         began, least_fuel, work = time.monotonic(), limits.STEPS, self.work
@@ -169,17 +169,17 @@ def _first(pair: tuple[float, Any]) -> float:
 
 
 def _rearrange(
-    blind: BlindMove, plan: Plan, state: State, chance: int, runs: int, trail: Trail, found: Sorted
+    blind: BlindLine, plan: Plan, state: State, chance: int, runs: int, trail: Trail, found: Sorted
 ) -> None:
-    cards, variables, pools = blind.lying_every_way(state, plan.ways), plan.variables, state[2]
-    options = plan.outcomes[0].options
-    tables = found.setdefault((None, options), {})
-    runs *= options
-    for guesses, _, piles in plan.outcomes:
+    (piles, _, pools, _), (outcomes, ways) = state, plan
+    cards = blind.lying_every_way(state, ways)
+    tables = found.setdefault((None, len(outcomes)), {})
+    runs *= len(outcomes)
+    for guesses, variables, getters in outcomes:
+        if ways:
+            piles = tuple([getter(cards) for getter in getters])
         entry = [chance, runs, trail]
-        known = tables.setdefault(
-            (tuple([pile(cards) for pile in piles]), variables, pools, None), entry
-        )
+        known = tables.setdefault((piles, variables, pools, None), entry)
         if known is not entry:
             known[0] += chance
             known[1] += runs

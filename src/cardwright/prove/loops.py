@@ -1,13 +1,14 @@
 """Loops whose number of rounds is not known beforehand."""
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 
 from cardwright.language import tree
 from cardwright.prove.batch import Batch, Turning, joined
 from cardwright.prove.explorer import Explorer
-from cardwright.prove.setting import State
+from cardwright.prove.setting import STACK, State
 from cardwright.prove.walker import Place
 
 AGAIN, ENOUGH = (1,), (0,)  # the guesses that stand for a spectator's word after each round
@@ -22,17 +23,33 @@ class LoopExplorer(Explorer):
         """Go round until no new table turns up."""
         self.tally.unbounded = True
         inside = place._replace(after=self.reader.head(loop, place.after, place.current))
-        reached = Batch()
+        reached, met = Batch(), defaultdict[tree.Statement, set[State]](set)
+
+        def only_new(statement: tree.Statement, batch: Batch) -> Batch:
+            if statement is loop.body[0] or not tree.is_free_choice(statement):
+                return batch
+            batch = batch.part(state for state in batch.tables if state not in met[statement])
+            met[statement].update(batch.tables)
+            return batch
+
         while batch:
             batch = batch.unweighted()
             for state, entry in batch.tables.items():
                 reached.tables[state] = [1, 1, Turning(entry[2], ENOUGH)]
                 entry[2] = Turning(entry[2], AGAIN)
             reached.steps = batch.steps
-            batch = self.one_round(loop, batch, inside)
+            batch = self.one_round(loop, batch, inside, only_new)
             batch = batch.part([state for state in batch.tables if state not in reached.tables])
             self.check_size(len(reached))
         return self.leave(loop, reached, place, inside)
+
+    def round_done(self, batch: Batch, rounds: list[tuple[int, float]]) -> None:
+        """Give up on a growing loop that could not finish even if it grew no more."""
+        sizes = [size for size, _ in rounds]
+        if len(sizes) > 3 and sizes[-1] > 10_000 and all(b > 1.5 * a for a, b in pairwise(sizes)):
+            rounds_left = min(len(state[1][STACK][0]) for state in batch.tables)
+            hopeless = (rounds[-1][1] - rounds[-2][1]) * rounds_left > self.setting.budget.left()
+            self.check_size(len(batch), hopeless)
 
     def repeat_while(self, loop: tree.While, batch: Batch, place: Place) -> Batch:
         """Most loops simply end. If tables come round again, find out exactly why."""

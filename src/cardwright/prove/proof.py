@@ -96,6 +96,7 @@ class Proof:
     runs: int | None = field(default=None, repr=False)
     unbounded: bool = field(default=False, repr=False)
     dropped: Fraction | None = field(default=None, repr=False)
+    any_dropped: bool = field(default=False, repr=False)
     claims: int = field(default=0, repr=False)
     cribs: tuple[Crib, ...] = field(default=(), repr=False)
     samples: int = field(default=0, repr=False)
@@ -121,6 +122,7 @@ class Proof:
             "runs": None if self.runs is None else in_digits(self.runs),
             "unbounded": self.unbounded,
             "dropped": None if self.dropped is None else in_digits(self.dropped),
+            "any_dropped": self.any_dropped,
             "claims": self.claims,
             "cribs": cribs,
             "samples": self.samples,

@@ -129,9 +129,10 @@ class Prover:
             passed / (passed + failed) if counted and not tally.clash else None,
             counterexample=counterexample,
             by=by,
-            runs=int(runs + more_runs) if counted else None,
+            runs=int(runs + more_runs) if counted and not tally.endless else None,
             unbounded=tally.unbounded,
             dropped=tally.total("dropped")[0] if counted else None,
+            any_dropped=bool(tally.total("dropped")[0]),
             cribs=() if tally.clash else tuple(_cribs(tally)),
             warnings=tuple(self._source.warning(Mistake.at(each.span, problem)) for each in empty),
         )
@@ -177,6 +178,7 @@ class Prover:
             by=by,
             unbounded=explorer.tally.unbounded or self._any_times,
             samples=sample.counts.total(),
+            any_dropped=bool(sample.total("dropped") or explorer.tally.total("dropped")[0]),
             samples_dropped=sample.total("dropped"),
             obstacle=obstacle,
         )

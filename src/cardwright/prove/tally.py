@@ -20,6 +20,7 @@ class Tally:
         self.failure: tuple[int, Trail, bool] | None = None  # steps, trail, and whether endless
         self.reached: set[tree.Statement] = set()
         self.unbounded = False
+        self.endless = False  # some run never ends, so the runs cannot be counted
         self.endings = 0
         self.cribs: dict[tree.Determines, dict[Value, tuple[Value, Trail]]] = defaultdict(dict)
         self.clash: tuple[Trail, Trail] | None = None
@@ -30,6 +31,7 @@ class Tally:
         """Count a batch whose keys are outcomes of the watched choice."""
         for watched, (_, _, trail) in batch.tables.items():
             self.endings += 1
+            self.endless |= endless
             chance, runs = self.weights.get((ending, watched), (0, 0))
             more_chance, more_runs = batch.totals(watched)
             self.weights[ending, watched] = (chance + more_chance, runs + more_runs)

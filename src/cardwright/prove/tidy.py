@@ -62,6 +62,7 @@ class Tidy:
     ) -> None:
         self._setting, self._tokens, self._after = setting, setting.tokens, after
         self._dead = list((before.slots | sets) - after.slots)
+        self._marks_change = fresh or not setting.card_slots.isdisjoint([*self._dead, *sets])
         self._coarser = fresh or (before.views, before.facing) != (after.views, after.facing)
         self._all_blanked = [
             (pile, *after.depth(pile), pile in after.sized)
@@ -77,8 +78,7 @@ class Tidy:
 
     def leaves_cards_alone(self) -> bool:
         """Whether `clear` is all the tidying that a plain move needs."""
-        marks_die = not self._setting.card_slots.isdisjoint(self._dead)
-        return not (self._coarser or marks_die or self._blanked)
+        return not (self._coarser or self._marks_change or self._blanked)
 
     def clear(self, variables: list[Value]) -> None:
         for slot in self._dead:
@@ -91,7 +91,7 @@ class Tidy:
         variables[CURRENT] = table.current
         self.clear(variables)
         kept, blanked = None, self._blanked
-        if variables[MARKS]:
+        if variables[MARKS] and self._marks_change:
             kept = self._renumber_marks(variables)
         if kept is not None or self._coarser:
             self._forget(table, kept)

@@ -1,5 +1,6 @@
 """Carry a batch of tables through a routine's blocks, one small step at a time."""
 
+import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from cardwright.prove.tidy import Tidy
 from cardwright.running.performer import too_many_calls
 
 Run = Callable[[ProofTable], Hashable]
+Sift = Callable[[tree.Statement, Batch], Batch]
 
 
 class Place(NamedTuple):
@@ -55,16 +57,19 @@ class Walker:
     def repeat_while(self, loop: tree.While, batch: Batch, place: Place) -> Batch:
         raise NotImplementedError
 
-    def round_done(self, loop: tree.Compound, batch: Batch) -> None:
-        """Called between the rounds of a counted loop."""
+    def round_done(self, batch: Batch, rounds: list[tuple[int, float]]) -> None:
+        """Called after each round of a counted loop, with its tables and the time so far."""
 
-    def block(self, block: tree.Block, batch: Batch, place: Place) -> Batch:
+    def block(
+        self, block: tree.Block, batch: Batch, place: Place, sift: Sift | None = None
+    ) -> Batch:
+        """With `sift`, each statement is given only the tables that it lets through."""
         afters = [place.after]
         for statement in block[:0:-1]:
             afters.append(self.reader.before(statement, afters[-1], place.current))
         batch.steps += len(block) * self.compiled.step_cost
         for statement in block:
-            if not batch:
+            if not (batch := sift(statement, batch) if sift else batch):
                 break
             batch = self._statement(statement, batch, place._replace(after=afters.pop()))
         return batch
@@ -122,12 +127,14 @@ class Walker:
         )
         return batch
 
-    def one_round(self, loop: tree.RepeatAny, batch: Batch, inside: Place) -> Batch:
+    def one_round(
+        self, loop: tree.RepeatAny, batch: Batch, inside: Place, sift: Sift | None = None
+    ) -> Batch:
         needs = self.reader.block(loop.body, inside.after, inside.current)
         (batch,) = self.step(
             loop, "again", _nothing, batch, inside._replace(after=needs), inside.after
         )
-        return self.block(loop.body, batch, inside)
+        return self.block(loop.body, batch, inside, sift)
 
     def leave(self, loop: tree.RepeatAny, batch: Batch, place: Place, inside: Place) -> Batch:
         return self.step(loop, "enough", _nothing, batch, place, inside.after)[0]
@@ -201,11 +208,13 @@ class Walker:
 
         (batch,) = self.step(loop, "begin", begin, batch, inside, before)
         exits, done = (place.after, self.reader.block(loop.body, head, place.current)), []
+        rounds: list[tuple[int, float]] = []
         while batch:
             finished, batch = self.step(loop, "next", lambda: advance, batch, inside, head, *exits)
             done += [finished] if finished else []
             batch = self.block(loop.body, batch, inside)
-            self.round_done(loop, batch)
+            rounds = [*rounds[-3:], (len(batch), time.monotonic())]
+            self.round_done(batch, rounds)
         return joined(done)
 
     def _with(self, block: tree.With, batch: Batch, place: Place, before: Needs) -> Batch:

@@ -1,0 +1,43 @@
+"""Wait for a long job, showing its progress and heeding Ctrl-C at once."""
+
+import os
+import shutil
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from threading import Thread
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def with_progress(job: Callable[[Callable[[str], None]], T]) -> T:
+    """The job gets a thread of its own, since one step inside a library cannot be interrupted."""
+    result: Future[T] = Future()
+    news = ["working"]
+
+    def work() -> None:
+        try:
+            result.set_result(job(lambda text: news.__setitem__(0, text)))
+        except BaseException as error:
+            result.set_exception(error)
+
+    began, shown = time.monotonic(), ""
+    try:
+        Thread(target=work, daemon=True).start()
+        while not wait([result], timeout=0.2).done:
+            if sys.stderr.isatty() and (taken := time.monotonic() - began) > 0.7:
+                shown = _replace(shown, f"{taken:3.0f} s  {news[0]}  (Ctrl-C stops)")
+    except KeyboardInterrupt:
+        _replace(shown, "")
+        os._exit(130)  # freeing millions of tables would take seconds
+    _replace(shown, "")
+    return result.result()
+
+
+def _replace(shown: str, line: str) -> str:
+    line = line[: shutil.get_terminal_size().columns - 1]
+    if shown or line:
+        print(f"\r{line:<{len(shown)}}\r", end="", file=sys.stderr, flush=True)
+    return line
