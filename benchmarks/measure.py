@@ -41,7 +41,8 @@ def seconds(job: Callable[[], object], repeats: int = 3) -> float:
 def whole_process(*arguments: str) -> tuple[float, float]:
     """The seconds and peak gigabytes of a fresh Python given these arguments."""
     # A child starts from its parent's peak, so a small go-between does the measuring.
-    report = subprocess.check_output([sys.executable, __file__, *arguments], text=True)
+    cached = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}  # as in any installed package
+    report = subprocess.check_output([sys.executable, __file__, *arguments], text=True, env=cached)
     elapsed, peak = map(float, report.split())
     return elapsed, peak
 

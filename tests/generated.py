@@ -252,7 +252,7 @@ class Writer:
 
 def proved_as(routine, by, tuning):
     try:
-        proof = Prover(routine._show, by, 2, 0, tuning=tuning).prove()
+        proof = Prover(routine._show, by, 5 if tuning.listable else 1, 0, tuning=tuning).prove()
     except RoutineError:
         return Answer("error")
     if proof.counterexample:

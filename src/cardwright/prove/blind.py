@@ -77,10 +77,16 @@ class BlindLine:
 
     def __init__(self, op: Op, setting: Setting) -> None:
         self._op, self._setting, self._plans = op, setting, Memo()
+        # Tables that differ by one choice come together, and share their piles.
+        self._piles: object = None
+        self._sizes: tuple[int, ...] = ()
+        self._lying: dict[int, tuple[int, ...]] = {}
 
     def plan(self, state: State) -> Plan | None:
         """None if some outcome is not a plain rearrangement, or no plan is worth making yet."""
-        key = (tuple(map(len, state[0])), state[1])
+        if state[0] is not self._piles:
+            self._piles, self._sizes, self._lying = state[0], tuple(map(len, state[0])), {}
+        key = (self._sizes, state[1])
         plan: Plan | bool | None = self._plans.get(key)
         if plan is None:  # many tables have variables all their own, so wait for a second
             self._plans.keep(key, True)
@@ -89,13 +95,14 @@ class BlindLine:
         return plan if isinstance(plan, Plan) else None
 
     def lying_every_way(self, state: State, ways: int) -> tuple[int, ...]:
-        cards: tuple[int, ...] = sum(state[0], ())
-        if ways < 2:
-            return cards
-        turned = [token ^ 1 for token in cards]
-        for facing in (UP, DOWN)[: ways - 2]:
-            turned += [self._setting.tokens.with_facing(token, facing) for token in cards]
-        return cards + tuple(turned)
+        """The cards of the table that was last given to `plan`."""
+        if ways not in self._lying:
+            cards: tuple[int, ...] = sum(state[0], ())
+            turned = [token ^ 1 for token in cards] if ways > 1 else []
+            for facing in (UP, DOWN)[: max(0, ways - 2)]:
+                turned += [self._setting.tokens.with_facing(token, facing) for token in cards]
+            self._lying[ways] = cards + tuple(turned)
+        return self._lying[ways]
 
     def _work_out(self, sizes: tuple[int, ...], variables: tuple[Value, ...]) -> Plan | None:
         table, total = _Positions(self._op.after.facing), sum(sizes)

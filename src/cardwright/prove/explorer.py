@@ -156,7 +156,8 @@ class Explorer(Walker):
         self._size = max(self._size, size)
         budget.check()
         taken = time.monotonic() - began
-        hopeless = taken > 1 and taken > 100 * budget.left() * share_done
+        # The share done is a rough guide, so it must be out by a long way.
+        hopeless = taken > 1.5 and taken > 10_000 * budget.left() * share_done
         self.check_size(size, hopeless)
 
     def check_size(self, size: int, hopeless: bool = False) -> None:

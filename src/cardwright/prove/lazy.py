@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 
 from cardwright.cards.card import Card
 from cardwright.errors import quoted
@@ -75,8 +75,28 @@ class LazyTable(Table):
             return card
         mark = self._mark_of(card)
         if mark not in self._found:
-            self._found[mark] = next(s for s in self._suspects(mark) if self.probe(s, mark))
+            suspects = self._suspects(mark)
+            self._found[mark] = self._drawn_to(mark, suspects) or next(
+                slot for slot in suspects if self.probe(slot, mark)
+            )
         return self._found[mark]
+
+    def _drawn_to(self, mark: Mark, suspects: list[Slot]) -> Slot | None:
+        """Place a shuffled card with one guess, if its pool holds every place it may be in."""
+        tokens = [self.piles[slot.pile][slot.index] for slot in suspects]
+        cores = [core for token in tokens if type(core := self.tokens.core[token]) is Hidden]
+        if len(cores) < max(2, len(tokens)) or len({core.pool for core in cores}) > 1:
+            return None
+        pool = self.pools[cores[0].pool]
+        kinds = [n for n, kind in enumerate(pool.kinds) if mark.number in self.tokens.marks[kind]]
+        weights = pools.where_one_lies(pool, [c.mask for c in cores], kinds[0]) if kinds else None
+        if not weights:
+            return None
+        at, part = self.decide(weights), 1 << kinds[0]
+        self._narrow(cores[at], cores[at].mask, (part, 1))
+        self.put(suspects[at], self._within(tokens[at], cores[at], part))
+        self.note_path(suspects[at], ((cores[at].pool, part),))
+        return suspects[at]
 
     def locate(self, card: Value) -> tuple[int, int]:
         slot = self.physical(card)
@@ -290,7 +310,24 @@ class LazyTable(Table):
     ) -> Value:
         if each.name == "all" and not self.setting.alls.get(each):
             self.setting.alls[each] = bool(items)
-        return super().summarise(each, items, body)
+        if self.tosses or not self.setting.sees_only_the_token(each):
+            return super().summarise(each, items, body)
+        return SUMMARIES[each.name](self, self._once_for_each_token(items, body))
+
+    def _once_for_each_token(
+        self, items: Sequence[Value], body: Callable[[Table, Value], Value]
+    ) -> Iterator[Value]:
+        found: dict[int, Value] = {}
+        for item in items:
+            if type(item) is not Slot:
+                yield body(self, item)
+            elif (token := self.piles[item.pile][item.index]) in found:
+                yield found[token]
+            else:
+                before, value = self.pools, body(self, item)
+                if self.pools is before:  # nothing was decided, so a like card would say the same
+                    found[token] = value
+                yield value
 
     def sight(self, claim: tree.Determines, seen: Value, secret: Value) -> None:
         self.sighting = (seen, secret)

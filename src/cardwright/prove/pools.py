@@ -6,8 +6,9 @@ So each chance is a ratio of counts of those ways.
 
 from collections import Counter
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import lru_cache
-from math import comb, perm
+from math import comb, lcm, perm
 from typing import NamedTuple
 
 
@@ -68,6 +69,19 @@ def chances_for_many(pool: Pool, mask: int, places: int, group: int) -> list[tup
         for n in range(places + 1)
     )
     return [(n, weight) for n, weight in enumerate(weights) if weight]
+
+
+def where_one_lies(pool: Pool, masks: list[int], kind: int) -> list[tuple[int, int]] | None:
+    """For a kind with one card: the index and weight of each place, if it must be in one."""
+    part, shares = 1 << kind, dict.fromkeys(masks, Fraction(0))
+    for mask in shares:
+        if mask & part:
+            weights = dict(chances_for_one(pool, mask, (part, mask ^ part)))
+            shares[mask] = Fraction(weights.get(0, 0), sum(weights.values()))
+    common = lcm(*[share.denominator for share in shares.values()])
+    weight = {mask: int(share * common) for mask, share in shares.items()}
+    found = [(index, weight[mask]) for index, mask in enumerate(masks) if weight[mask]]
+    return found if pool.counts[kind] == 1 and sum(w for _, w in found) == common else None
 
 
 def _without(pool: Pool, mask: int, places: int) -> Counter[int]:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 from cardwright.cards.card import Card
 from cardwright.language import kinds, tree
+from cardwright.language.expression_parser import FACE_FUNCTIONS
 from cardwright.language.names import HAND
 from cardwright.language.program import Program
 from cardwright.prove.budget import Budget, Tuning
@@ -78,6 +79,7 @@ class Setting:
         self.reader = Reader(self.compiled, watched)
         self.tokens = Tokens()
         self.memo = Memo()
+        self.sees_only_the_token = cache(self._sees_only_the_token)
         self.likenesses: dict[frozenset[View], dict[Card, Card]] = {}
         self.alls: dict[tree.Each, bool] = {}  # whether each `all` has met any item
         self._marks: list[Mark] = []
@@ -108,6 +110,15 @@ class Setting:
         if len(slots) < size:
             slots += [Slot(pile, index) for index in range(len(slots), size)]
         return slots
+
+    def _sees_only_the_token(self, each: tree.Each) -> bool:
+        """Whether the body asks nothing of its card but the face and the facing."""
+        parts = list(tree.within([each.body]))
+        asked = [
+            p.operands[0] for p in parts if tree.is_operation(p, "up", "down", *FACE_FUNCTIONS)
+        ]
+        uses = (p for p in parts if isinstance(p, tree.Name) and p.slot == each.variable.slot)
+        return all(use in asked for use in uses)
 
     def written_slot(self, face: Card) -> int:
         return self.reader.slot_of[face]

@@ -1,0 +1,25 @@
+"""Every routine's proof as a whole process, against a script that proves one trick."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+from measure import Row, whole_process
+
+ROOT = Path(__file__).parent.parent
+FILES = [*ROOT.glob("src/cardwright/tricks/*.trick"), *ROOT.glob("tests/routines/*.trick")]
+
+
+def rows() -> Iterator[Row]:
+    script = str(ROOT / "benchmarks" / "gilbreath_alone.py")
+    baseline = median(whole_process(script)[0] for _ in range(7))
+    yield Row("Gilbreath for one cut, by a single-purpose script", baseline, "s")
+    proofs = {file.stem: whole_process("-m", "cardwright", "prove", str(file)) for file in FILES}
+    times = sorted((elapsed / baseline, name) for name, (elapsed, _) in proofs.items())
+    typical = median(ratio for ratio, _ in times)
+    yield Row(
+        f"the median of {len(times)} proofs, against the script", typical, "x as long", most=3
+    )
+    for ratio, name in times[-3:]:
+        yield Row(f"prove {name}, against the script", ratio, "x as long", most=30)
+    yield Row("the most memory for any proof", max(p for _, p in proofs.values()), "GB", most=1)

@@ -1,0 +1,204 @@
+"""Verdicts and exact fractions: the built-in tricks, generated routines, and full-size variants."""
+
+import json
+import re
+import sys
+from fractions import Fraction
+from math import comb, factorial
+from pathlib import Path
+
+import pexpect
+import pytest
+from generated import compare
+
+import cardwright
+from cardwright import Routine, RoutineError, UnreadableError
+
+FILES = sorted(
+    [
+        *(Path(cardwright.__file__).parent / "tricks").glob("*.trick"),
+        *(Path(__file__).parent / "routines").glob("*.trick"),
+    ]
+)
+RIFFLE = "cut any\ndeal any to left\nriffle left\n"
+PAIRS = "claim all(colour(hand[2 * i - 1]) != colour(hand[2 * i]) for i in 1..{})"
+
+
+def prove(text, **options):
+    """A generous limit, so that a busy machine changes no verdict."""
+    routine = Routine.parse(text)
+    proof = routine.prove(**{"time_limit": 200, **options})
+    if proof.counterexample:
+        assert routine.perform(replay=json.dumps(proof.as_json())).holds is False
+    return proof
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+def test_each_routine_gives_its_expected_verdict(path):
+    text = path.read_text("utf-8")
+    verdict, about, chance = re.search(
+        r"^# expect: (\w+)(?:, probability (about )?(\S+))?$", text, re.M
+    ).groups()
+    proof = prove(text, time_limit=30 if about else 200)
+    assert proof.verdict == verdict
+    if about:
+        assert proof.probability is None
+        assert proof.estimate.low < proof.estimate.value < proof.estimate.high
+        assert abs(proof.estimate.value - float(chance)) < 0.005
+    else:
+        assert proof.obstacle is None
+        assert chance is None or proof.probability == Fraction(chance)
+
+
+@pytest.mark.parametrize("first", range(0, 400, 50))
+def test_generated_routines_agree_with_the_plain_enumerator(first):
+    assert {"proved", "refuted"} <= set(map(compare, range(first, first + 50)))
+
+
+@pytest.mark.parametrize(
+    ("text", "chance"),
+    [
+        # Dealing after the riffle keeps the pairs; cutting one card spoils them.
+        (f"start si-stebbins\n{RIFFLE}deal 10 to aside\n{PAIRS.format(21)}", 1),
+        (f"start si-stebbins\n{RIFFLE}cut 2\n{PAIRS.format(26)}", 1),
+        (
+            f"start si-stebbins\n{RIFFLE}"
+            "claim all(distinct(rank(c) for c in hand[13 * i - 12..13 * i]) for i in 1..4)",
+            1,
+        ),
+        (
+            f"start si-stebbins\n{RIFFLE}"
+            "for i in 1..26: claim red(hand[2 * i - 1]) != red(hand[2 * i])",
+            1,
+        ),
+        (
+            "start standard\nflip any\nshuffle\nlet u = count(hand, up)\ntake u to left\n"
+            "with left: flip all\nclaim count(left, up) == count(hand, up)",
+            1,
+        ),
+        ("start standard\nflip any\nclaim count(hand, up) == 26", Fraction(comb(52, 26), 2**52)),
+        ("start standard\nshuffle\nclaim rank(hand[1]) == rank(hand[2])", Fraction(1, 17)),
+        ("start standard\nshuffle\nclaim hand[1..3] == [AS, KD, 2C]", Fraction(1, 52 * 51 * 50)),
+        (
+            'start standard\nshuffle\nclaim all(suit(c) == "hearts" for c in hand[1..5])',
+            Fraction(comb(13, 5), comb(52, 5)),
+        ),
+        (
+            "start standard\nshuffle\nclaim distinct(rank(c) for c in hand[1..4])",
+            Fraction(comb(13, 4) * 4**4, comb(52, 4)),
+        ),
+        ("start standard\nshuffle\nclaim abs(position(AS) - position(KS)) == 1", Fraction(1, 26)),
+        # One riffle leaves the order alone in n + 1 of its 2^n outcomes (Bayer and Diaconis).
+        ("start 20 cards\nlet was = hand\nriffle\nclaim hand == was", Fraction(21, 2**20)),
+    ],
+)
+def test_full_decks_stay_exact(text, chance):
+    assert prove(text).probability == chance
+
+
+def test_a_missing_card_stays_exact():
+    proof = prove(f"start si-stebbins\npull 20 to lost\n{RIFFLE}{PAIRS.format(25)}")
+    assert proof.verdict == "refuted"
+    assert 0 < proof.probability < 1
+
+
+def test_runs_are_counted():
+    assert prove("start standard\nshuffle\nclaim size(hand) == 52").runs == factorial(52)
+    assert Routine.load("blindfold").prove().runs == 2**52
+    hummer = Routine.load("hummer-ten").prove()
+    assert (hummer.runs, hummer.unbounded, hummer.probability) == (None, True, None)
+
+
+def test_the_safe_set(cardwright):
+    by = Routine.load("low-down-deal").prove(by="k").by
+    assert [int(k) for k, share in by.items() if share.verdict == "proved"] == [4, *range(7, 14)]
+    assert "Safe for k: 4 and 7..13" in cardwright("prove low-down-deal --by k").out
+    with pytest.raises(UnreadableError, match="`j`"):
+        Routine.load("low-down-deal").prove(by="j")
+
+
+def test_assume_drops_runs_but_not_earlier_failures():
+    proof = prove("start 2 cards\nchoose k from 1..4\nclaim k != 4\nassume k < 3\nclaim k == 1")
+    assert (proof.probability, proof.dropped) == (Fraction(1, 3), Fraction(1, 4))
+
+
+def test_determines_gives_a_crib_or_two_runs():
+    (crib,) = Routine.load("de-bruijn").prove().cribs
+    assert len(crib.rows) == 32
+    proof = prove("start AS AH 2S 2H\ncut any\nclaim colour(hand[1]) determines hand[1]")
+    assert (proof.verdict, proof.probability) == ("refuted", None)
+    assert len(proof.counterexample.runs) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("start 3 cards\nchoose k from 1..2\nassume k > 5\nclaim k == 1", "no run is left"),
+        ("start 3 cards\nif size(hand) > 5: claim 1 == 2", "no run reaches this claim"),
+        ("start AS 7\ncut any\nclaim red(hand[1]) or black(hand[1])", "has no colour"),
+    ],
+)
+def test_nothing_is_proved_by_default(text, message):
+    with pytest.raises(RoutineError, match=message):
+        prove(text)
+
+
+def test_an_all_over_nothing_draws_a_warning():
+    assert "empty list" in prove("start AS\nclaim all(red(c) for c in shown)").warnings[0]
+
+
+def test_loops_that_luck_ends_and_loops_that_nothing_ends():
+    lucky = prove("start AS AH\nwhile black(hand[1]): shuffle\nclaim red(hand[1])")
+    assert (lucky.verdict, lucky.unbounded) == ("proved", True)
+    stuck = prove("start AS AH 2S 2H\ncut any\nwhile black(hand[1]): cut 2")
+    assert stuck.probability == Fraction(1, 2)
+
+
+HUGE = "start standard\nshuffle\nclaim sum(i * value(hand[i]) * value(hand[-i]) for i in 1..52) {}"
+
+
+def test_a_sample_is_never_a_proof(cardwright):
+    status, out, _ = cardwright("prove --json --time-limit 1 -e", HUGE.format("> 0"))
+    result = json.loads(out)
+    assert (status, result["verdict"], result["probability"]) == (3, "undecided", None)
+    assert result["estimate"]["samples"] == result["samples"] > 0
+    assert result["obstacle"]["line"] == 3
+
+
+def test_a_sampled_failure_is_a_refutation():
+    proof = prove(HUGE.format("% 2 == 0"), time_limit=1)
+    assert (proof.verdict, proof.probability) == ("refuted", None)
+    assert proof.estimate.low < proof.estimate.high
+
+
+def test_running_out_of_memory_is_undecided(monkeypatch):
+    monkeypatch.setattr("cardwright.limits.MEMORY_BYTES", -1)
+    monkeypatch.setattr("cardwright.prove.prover.SAMPLES", 100)
+    proof = prove(HUGE.format("> 0"))
+    assert (proof.verdict, proof.obstacle.reason) == ("undecided", "memory ran out")
+
+
+def test_the_command_replays_its_own_counterexample(cardwright):
+    status, saved, _ = cardwright("prove low-down-deal --json")
+    assert (status, json.loads(saved)["probability"]) == (1, "8/13")
+    assert cardwright("perform low-down-deal --replay -", stdin=saved).status == 1
+
+
+def test_a_routine_with_no_claim_says_so(cardwright):
+    status, out, _ = cardwright("prove -e", "start 5 cards; deal any to p")
+    assert status == 0
+    assert "makes no claim" in out
+
+
+def test_progress_shows_and_ctrl_c_stops():
+    endless = (
+        "start 13 cards\nrepeat any times: cut any; reverse any\n"
+        "claim sum(i * value(hand[i]) for i in 1..13) > 0"
+    )
+    child = pexpect.spawn(sys.executable, ["-m", "cardwright", "prove", "-e", endless], timeout=60)
+    child.expect("Ctrl-C stops")
+    child.sendintr()
+    child.expect(pexpect.EOF)
+    child.close()
+    assert child.exitstatus == 130
+    assert b"Traceback" not in child.before
