@@ -11,8 +11,8 @@ from random import Random
 from enumerator import Answer, Enumerator, TooBig
 
 from cardwright import Routine, RoutineError
-from cardwright.prove.budget import Tuning
 from cardwright.prove.prover import Prover
+from cardwright.prove.tuning import Tuning
 
 # As shipped; with diagrams for every riffle and flip; and with pools never nested in a loop.
 TUNINGS = [Tuning(), Tuning(few=0, listable=0), Tuning(few=0, deepest_pools=0)]

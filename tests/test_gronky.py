@@ -2,13 +2,10 @@ import sys
 
 import pexpect
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from cardwright.gronky.card import Card
 from cardwright.gronky.deck import Deck
 from cardwright.gronky.gronkyutil import GANG, TITLE, convertCardToId
-from cardwright.handling.sorting import binary_search, insertion_sort, selection_sort
 
 
 def test_ids_titles_and_gangs():
@@ -29,14 +26,6 @@ def test_the_deck_is_shuffled_and_restored():
         with pytest.raises(IndexError):
             deck.draw()
         deck.shuffle()
-
-
-@given(st.lists(st.integers(0, 20)), st.integers(0, 20))
-def test_sorts_and_search(cards, wanted):
-    hand = sorted(cards)
-    assert selection_sort(cards, int) == insertion_sort(cards, int) == hand
-    index = binary_search(hand, wanted, int)
-    assert wanted not in cards if index is None else hand[index] == wanted
 
 
 def shown(output):

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from cardwright.cards.card import Card
+from cardwright.cards.deck import Deck
 from cardwright.dealing import Solution, arrange, deal, deal_at, deal_steps, reveal_order
 from cardwright.equal_piles import blindfold
 from cardwright.errors import (
@@ -11,18 +12,23 @@ from cardwright.errors import (
     CardwrightError,
     ImpossibleError,
     LimitError,
+    RepeatWarning,
     UnreadableError,
+    UnwritableError,
     WrongTypeError,
 )
 from cardwright.pile import Pile
 
 if TYPE_CHECKING:
     from cardwright.catalogue import built_ins
+    from cardwright.hands import Search, Sorting, search, sort
     from cardwright.language.source import RoutineError
     from cardwright.prove.proof import Proof
     from cardwright.routine import Routine
     from cardwright.running.performance import Performance
     from cardwright.solve.cycles import Cycles
+    from cardwright.solve.finding import Route, find
+    from cardwright.solve.restacking import Restacking, restack
     from cardwright.solve.stacking import Arrangement
 
 __version__ = "0.1.0"
@@ -33,15 +39,22 @@ __all__ = [
     "Card",
     "CardwrightError",
     "Cycles",
+    "Deck",
     "ImpossibleError",
     "LimitError",
     "Performance",
     "Pile",
     "Proof",
+    "RepeatWarning",
+    "Restacking",
+    "Route",
     "Routine",
     "RoutineError",
+    "Search",
     "Solution",
+    "Sorting",
     "UnreadableError",
+    "UnwritableError",
     "WrongTypeError",
     "arrange",
     "blindfold",
@@ -49,7 +62,11 @@ __all__ = [
     "deal",
     "deal_at",
     "deal_steps",
+    "find",
+    "restack",
     "reveal_order",
+    "search",
+    "sort",
 ]
 
 # The routine language is loaded on first use, so that a plain deal starts quickly.
@@ -61,6 +78,9 @@ _LAZY = {
     "Routine": "routine",
     "RoutineError": "language.source",
     "built_ins": "catalogue",
+    **dict.fromkeys(["Search", "Sorting", "search", "sort"], "hands"),
+    **dict.fromkeys(["Route", "find"], "solve.finding"),
+    **dict.fromkeys(["Restacking", "restack"], "solve.restacking"),
 }
 
 if not TYPE_CHECKING:  # or a type checker would accept any name

@@ -3,8 +3,7 @@
 from typing import Literal, NamedTuple
 
 from cardwright import tricks
-from cardwright.cards.deck import deck_named, deck_names, stacks
-from cardwright.errors import counted
+from cardwright.cards.deck import deck_named, deck_names, layout, stacks
 
 
 class BuiltIn(NamedTuple):
@@ -20,8 +19,9 @@ class BuiltIn(NamedTuple):
 def built_ins() -> list[BuiltIn]:
     """The routines, then the decks, then the stacks."""
     routines = map(tricks.trick, tricks.names())
+    decks = map(deck_named, deck_names())
     return [
         *(BuiltIn("routine", t.name, t.title, t.why, t.credit) for t in routines),
-        *(BuiltIn("deck", n, counted(len(deck_named(n).cards), "card")) for n in deck_names()),
+        *(BuiltIn("deck", d.name, f"{layout(d).design.about} ({len(d.cards)})") for d in decks),
         *(BuiltIn("stack", name, stack["about"]) for name, stack in stacks().items()),
     ]

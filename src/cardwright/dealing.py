@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, overload
 
 from cardwright import limits
 from cardwright.arguments import whole
-from cardwright.cards.notation import read_cards
+from cardwright.cards.lists import read_list
 from cardwright.cards.order import ascending, is_array, word_for
 from cardwright.cards.words import letters
 from cardwright.errors import ImpossibleError, UnreadableError, WrongTypeError, counted, quoted
@@ -158,7 +158,7 @@ def _size(n: int) -> int:
 def _held(cards: Iterable[Any]) -> Any:
     """The cards as something with a length and slices, copied only if it must be."""
     if isinstance(cards, str):
-        return [card for card, _ in read_cards(cards)]
+        return [card for card, _ in read_list(cards)]
     if not isinstance(cards, Iterable):
         raise WrongTypeError(f"cards come as a list or other iterable, not {quoted(repr(cards))}")
     if is_array(cards) and (dimensions := cards.ndim) != 1:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from cardwright.cards.card import Card
+from cardwright.cards.deck import AnyDeck
 from cardwright.pile import Pile, seeded
 
 
@@ -20,7 +21,7 @@ def blindfold(
     cards: str | Iterable[str | int | Card] | None = None,
     *,
     seed: int | None = None,
-    deck: str | None = None,
+    deck: AnyDeck | None = None,
 ) -> Blindfold:
     """Take as many cards as lie face up, and flip them. With no cards, use a random pile."""
     start = _random_pile(seed, deck or "standard") if cards is None else Pile(cards, deck)
@@ -28,8 +29,9 @@ def blindfold(
     return Blindfold(start, taken, taken.copy().flip(), rest)
 
 
-def _random_pile(seed: int | None, deck: str) -> Pile:
+def _random_pile(seed: int | None, deck: AnyDeck) -> Pile:
     """Few enough cards to read at a glance, with some facing each way."""
     random = seeded(seed)
-    pile = Pile.full(deck).shuffle(random.getrandbits(64)).take(random.randint(12, 18))
-    return pile.flip(random.sample(range(len(pile)), random.randint(3, len(pile) - 3)))
+    pile = Pile.full(deck).shuffle(random.getrandbits(64))[: random.randint(12, 18)]
+    least = min(3, len(pile) // 2)
+    return pile.flip(random.sample(range(len(pile)), random.randint(least, len(pile) - least)))

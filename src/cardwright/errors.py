@@ -28,6 +28,14 @@ class WrongTypeError(CardwrightError, TypeError, ValueError):
     """A Python argument is not the kind of thing that is needed."""
 
 
+class UnwritableError(CardwrightError, OSError):
+    """A file could not be written. An older file of that name is still whole."""
+
+
+class RepeatWarning(UserWarning):
+    """A list holds a card more often than its deck does."""
+
+
 def printable(text: str) -> str:
     """Spell out control characters, so that a terminal shows them and does not obey them."""
     if text.isprintable():

@@ -2,23 +2,39 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from operator import itemgetter
 from random import Random
 from typing import Literal, Self, overload
 
+from cardwright import limits
 from cardwright.arguments import whole
-from cardwright.cards.card import (
-    Card,
-    Laid,
-    check_comparable,
-    deck_argument,
-    in_a_line,
-    pasteable,
-    place,
+from cardwright.cards.card import Card, Laid, deck_argument, face_of, in_a_line, pasteable
+from cardwright.cards.deck import Ace, AnyDeck, Deck, Sequenced, deck_names, deck_of, layout, stacks
+from cardwright.cards.files import read_text, write_text
+from cardwright.cards.lists import read_list
+from cardwright.cards.notation import as_ranks, named_cards, read_card, read_cards
+from cardwright.cards.order import sort_keys
+from cardwright.cards.writing import Form, form_of, written_as
+from cardwright.errors import (
+    ImpossibleError,
+    UnreadableError,
+    WrongTypeError,
+    counted,
+    did_you_mean,
+    listed,
+    quoted,
 )
-from cardwright.cards.notation import read_card, read_cards, read_named
-from cardwright.errors import ImpossibleError, UnreadableError, WrongTypeError, quoted
 from cardwright.handling import moves
+
+Cards = str | Iterable[str | int | Card]
+
+_face = itemgetter(0)
+_UNSEEDED = Random()
+if hasattr(os, "register_at_fork"):  # or each child would deal the same hands
+    os.register_at_fork(after_in_child=_UNSEEDED.seed)
 
 
 class Pile:
@@ -29,24 +45,57 @@ class Pile:
     cards; `same_as` compares everything.
     """
 
-    __slots__ = ("_cards",)
+    __slots__ = ("_cards", "_deck")
     _cards: list[Laid]
+    _deck: Deck | None  # the one that was named; its order holds for cards that come later
 
-    def __init__(
-        self, cards: str | Iterable[str | int | Card] = (), deck: str | None = None
-    ) -> None:
-        self._cards = list(cards._cards) if isinstance(cards, Pile) else read_cards(cards, deck)
+    def __init__(self, cards: Cards = (), deck: AnyDeck | None = None) -> None:
+        self._deck = None if deck is None else Deck.load(deck)
+        if isinstance(cards, Pile):
+            self._deck = self._deck or cards._deck
+            self._cards = read_cards(cards._cards, self._deck) if deck else list(cards._cards)
+        else:
+            self._cards = read_list(cards, self._deck)
 
     @classmethod
-    def full(cls, name: str = "standard") -> Self:
-        """A whole named deck or stack, face down."""
-        return cls._of(Laid(card, False) for card in read_named(name))
+    def full(cls, name: AnyDeck = "standard") -> Self:
+        """A whole deck or named stack, face down."""
+        if isinstance(name, str) and name not in deck_names():
+            if name.lower() in stacks():
+                return cls._of([Laid(card, False) for card, _ in named_cards(name.lower())], None)
+            if name.lower() not in deck_names() and not os.path.exists(name):
+                known = [*deck_names(), *stacks()]
+                hint = did_you_mean(name, known) or f"the names are {listed(known)}"
+                raise UnreadableError(f"there is no deck, stack or file {quoted(name)}; {hint}")
+        deck = Deck.load(name)
+        return cls._of(layout(deck).face_down.copy(), deck)
 
     @classmethod
-    def _of(cls, cards: Iterable[Laid]) -> Self:
+    def load(cls, path: str | os.PathLike[str], deck: AnyDeck | None = None) -> Self:
+        """The cards in a text, JSON, CSV or StackView file."""
+        if not isinstance(path, str | os.PathLike):
+            raise WrongTypeError(f"a path is needed, not {quoted(repr(path))}")
+        deck = None if deck is None else Deck.load(deck)
+        return cls._of(read_list(read_text(path), deck, file=os.fspath(path)), deck)
+
+    def save(self, path: str | os.PathLike[str], form: Form | None = None) -> None:
+        """Write a file that `load` reads back unchanged. Its name gives the form, unless you do."""
+        if not isinstance(path, str | os.PathLike):
+            raise WrongTypeError(f"a path is needed, not {quoted(repr(path))}")
+        write_text(path, self.written(form or form_of(path)))
+
+    def written(self, form: Form = "text") -> str:
+        """What `save` would write."""
+        return written_as(self._cards, form, self._deck or deck_of(self))
+
+    @classmethod
+    def _of(cls, cards: list[Laid], deck: Deck | None) -> Self:
         pile = object.__new__(cls)
-        pile._cards = list(cards)
+        pile._cards, pile._deck = cards, deck
         return pile
+
+    def _part(self, cards: list[Laid]) -> Self:
+        return self._of(cards, self._deck)
 
     # Looking
 
@@ -62,14 +111,32 @@ class Pile:
         """Whether both piles hold the same cards, in the same order, facing the same way."""
         return self._cards == _a_pile(other)._cards
 
+    def index(self, card: str | int | Card) -> int:
+        """The position of the first such card."""
+        wanted = card_for(self, card)
+        try:
+            return list(self).index(wanted)
+        except ValueError:
+            raise ImpossibleError(f"there is no {quoted(wanted)} in the pile") from None
+
+    def count(self, card: str | int | Card) -> int:
+        """How many such cards the pile holds."""
+        return list(self).count(card_for(self, card))
+
+    def pick(self, seed: int | None = None) -> Card:
+        """A card at random. It stays in the pile."""
+        if not self._cards:
+            raise ImpossibleError("cannot pick a card: the pile is empty")
+        return _chance(seed).choice(self._cards).card
+
     def split(self, n: int | None = None) -> tuple[Self, Self]:
         """Two new piles: the top n and the rest. With no n, as many as lie face up."""
         top, rest = moves.take(self._cards, self.faceUp() if n is None else _n(n), "split off")
-        return self._of(top), self._of(rest)
+        return self._part(top), self._part(rest)
 
     def copy(self) -> Self:
         """A separate pile just like this one."""
-        return self._of(self._cards)
+        return self._part(self._cards.copy())
 
     __copy__ = copy
 
@@ -122,28 +189,48 @@ class Pile:
 
     def shuffle(self, seed: int | None = None) -> Self:
         """Put the cards in a random order. Each keeps its facing."""
-        order = moves.random_order(len(self), seeded(seed))
-        return self._become(moves.reorder(self._cards, order))
+        return self._become(moves.shuffle(self._cards, _chance(seed)))
 
     def riffle(self, other: Pile | None = None, *, seed: int | None = None) -> Self:
         """Cut and riffle once; or riffle in another pile, leaving that one empty."""
-        random = seeded(seed)
+        random = _chance(seed)
         if other is None:
             drops = moves.random_bits(len(self), random)
             return self._become(moves.cut_and_riffle(self._cards, drops))
         if _a_pile(other) is self:
             raise ImpossibleError("cannot riffle a pile into itself")
         drops = moves.random_drops(len(self), len(other), random)
-        return self._become(moves.riffle(self._cards, other._lift(), drops))
+        return self._become(moves.riffle(self._cards, self._taken_in(other), drops))
 
-    def sort(self) -> Self:
-        """Put the cards in ascending order. Each keeps its facing."""
-        check_comparable(self)
-        return self._become(sorted(self._cards, key=lambda laid: place(laid.card)))
+    def sort(
+        self, *, by: str | None = None, ace: Ace | None = None, suits: Sequenced | None = None
+    ) -> Self:
+        """Put the cards in the deck's order, with these changes. Each keeps its facing."""
+        keys = sort_keys(list(self), self._deck, by, ace, suits)
+        return self._become(
+            moves.reorder(self._cards, sorted(range(len(keys)), key=keys.__getitem__))
+        )
+
+    def add(self, cards: Cards | int | Card, *, bottom: bool = False) -> Self:
+        """Put one card or several on top, or underneath. A pile given here keeps its cards."""
+        if isinstance(cards, Pile):
+            cards = cards._cards  # type: ignore[assignment]
+        given = [cards] if isinstance(cards, int | Card) else cards
+        try:
+            added = read_cards(given, self._deck)
+        except UnreadableError:
+            added = read_cards(read_cards(given), self._deck)  # a joker may join any deck
+        packets = (self._cards, added) if bottom else (added, self._cards)
+        limits.check(len(self) + len(added), limits.CARDS_IN_A_PILE, "cards")
+        return self._become(as_ranks(moves.stack(*packets)))
+
+    def remove(self, card: str | int | Card) -> Self:
+        """Take out the first such card, and no other."""
+        return self._become(moves.pull(self._cards, self.index(card))[1])
 
     def gather(self, *piles: Pile) -> Self:
         """Put other piles on this one, the first topmost, leaving them empty."""
-        packets = [pile._lift() for pile in list(map(_a_pile, piles))]
+        packets = [self._taken_in(pile) for pile in list(map(_a_pile, piles))]
         return self._become(moves.stack(*packets, self._cards))
 
     # Moves that take cards off
@@ -151,22 +238,31 @@ class Pile:
     def take(self, n: int) -> Self:
         """Take off the top n as a block."""
         taken, self._cards = moves.take(self._cards, _n(n))
-        return self._of(taken)
+        return self._part(taken)
 
     def deal(self, n: int, *, face_up: bool = False) -> Self:
         """Deal n singly into a new pile, which reverses their order."""
         (dealt,), self._cards = moves.deal(self._cards, _n(n))
-        return self._of(_face_up(dealt) if face_up else dealt)
+        return self._part(_face_up(dealt) if face_up else dealt)
+
+    def deal_hands(self, hands: int, n: int, *, face_up: bool = False) -> list[Self]:
+        """Deal round and round until each of so many hands has n cards."""
+        hands, n = whole(hands, "the number of hands"), _n(n)
+        if not 0 < hands <= limits.CARDS_IN_A_PILE or not 0 <= hands * n <= len(self._cards):
+            asked = f"deal {counted(hands, 'hand')} of {counted(n, 'card')}"
+            raise moves.TooFew(asked, len(self._cards))
+        dealt, self._cards = moves.deal(self._cards, hands * n, hands)
+        return [self._part(_face_up(hand) if face_up else hand) for hand in dealt]
 
     def pull(self, position: int) -> Self:
         """Take out the card at this position."""
         pulled, self._cards = moves.pull(self._cards, self._index(position))
-        return self._of(pulled)
+        return self._part(pulled)
 
     def reveal(self, n: int = 1) -> Self:
         """Take off the top n, face up and in the order seen."""
         shown, self._cards = moves.take(self._cards, _n(n), "reveal")
-        return self._of(_face_up(shown))
+        return self._part(_face_up(shown))
 
     # Python's protocols
 
@@ -174,7 +270,7 @@ class Pile:
         return len(self._cards)
 
     def __iter__(self) -> Iterator[Card]:
-        return (card for card, _ in self._cards)
+        return map(_face, self._cards)
 
     @overload
     def __getitem__(self, position: int) -> Card: ...
@@ -182,11 +278,11 @@ class Pile:
     def __getitem__(self, position: slice) -> Self: ...
     def __getitem__(self, position: int | slice) -> Card | Self:
         if isinstance(position, slice):
-            return self._of(self._cards[position])
+            return self._part(self._cards[position])
         return self._cards[self._index(position)].card
 
     def __contains__(self, card: object) -> bool:
-        return read_card(card).card in iter(self)
+        return card_for(self, card) in iter(self)
 
     def __eq__(self, other: object) -> bool:
         return self.faceUp() == other.faceUp() if isinstance(other, Pile) else NotImplemented
@@ -195,15 +291,17 @@ class Pile:
         return in_a_line(card if up else "**" for card, up in self._cards)
 
     def __repr__(self) -> str:
-        return f"Pile({[pasteable(*laid) for laid in self._cards]}{deck_argument(self)})"
+        names = [pasteable(*laid) for laid in self._cards]
+        return f"Pile({names}{deck_argument(deck_of(self) if self else self._deck)})"
 
     def _become(self, cards: list[Laid]) -> Self:
         self._cards = cards
         return self
 
-    def _lift(self) -> list[Laid]:
-        cards, self._cards = self._cards, []
-        return cards
+    def _taken_in(self, other: Pile) -> list[Laid]:
+        """Empty another pile. Its cards take on this one's order."""
+        cards, other._cards = other._cards, []
+        return cards if self._deck in (None, other._deck) else read_cards(cards, self._deck)
 
     def _n_or_all(self, n: int | None) -> int:
         return len(self) if n is None else _n(n)
@@ -221,14 +319,35 @@ def as_laid(pile: Pile) -> list[Laid]:
     return list(pile._cards)
 
 
-def pile_of(cards: Iterable[Laid]) -> Pile:
+def pile_of(cards: Iterable[Laid], deck: Deck | None = None) -> Pile:
     """A pile of cards that have been read already."""
-    return Pile._of(cards)
+    return Pile._of(list(cards), deck)
+
+
+def deck_in(pile: Pile) -> Deck | None:
+    """The deck that was named for a pile, or else the one that its cards come from."""
+    return pile._deck or deck_of(pile)
+
+
+def card_for(pile: Pile, card: object) -> Card:
+    """A card as a user names it: in the pile's own deck if it can be, or else in any."""
+    deck = pile._deck or (face_of(pile._cards[0].card).deck if pile._cards else None)
+    try:
+        return read_card(card, deck).card
+    except UnreadableError:
+        with suppress(UnreadableError):
+            return read_card(card).card
+        raise
 
 
 def seeded(seed: int | None) -> Random:
     """A source of chance that, given a seed, is the same in every process."""
     return Random(None if seed is None else whole(seed, "a seed"))
+
+
+def _chance(seed: int | None) -> Random:
+    """Making a source of chance takes longer than a shuffle, so one serves for all."""
+    return _UNSEEDED if seed is None else seeded(seed)
 
 
 def _n(n: object) -> int:

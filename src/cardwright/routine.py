@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from random import Random
 from typing import Any
@@ -11,13 +11,14 @@ from typing import Any
 from cardwright import limits, tricks
 from cardwright.arguments import seconds, whole
 from cardwright.cards.card import Card, labelled
-from cardwright.cards.deck import deck_named
+from cardwright.cards.deck import AnyDeck, Deck
 from cardwright.cards.files import read_text
-from cardwright.cards.notation import read_card, read_cards
+from cardwright.cards.lists import read_list
+from cardwright.cards.notation import read_card
 from cardwright.cards.words import fold
 from cardwright.errors import AmbiguousError, UnreadableError, did_you_mean, quoted
-from cardwright.language import tree
-from cardwright.language.program import GIVEN, Program, parse, parse_start
+from cardwright.language.program import Program, given_start, parse
+from cardwright.pile import Cards
 from cardwright.prove.proof import Proof
 from cardwright.running.choices import Chooser, Instructed, Wishes
 from cardwright.running.performance import Performance
@@ -27,13 +28,11 @@ from cardwright.solve import stacking
 from cardwright.solve.cycles import Cycles, find_cycles
 from cardwright.solve.stacking import Arrangement
 
-Cards = str | Iterable[str | int | Card]
-
 
 class Routine:
     """A checked routine. Make one with `parse` or `load`."""
 
-    def __init__(self, program: Program, deck: str | None) -> None:
+    def __init__(self, program: Program, deck: Deck | None) -> None:
         self._program, self._deck = program, deck
 
     @classmethod
@@ -43,16 +42,20 @@ class Routine:
         *,
         name: str = "routine",
         start: Cards | None = None,
-        deck: str | None = None,
+        deck: AnyDeck | None = None,
     ) -> Routine:
         """Check a whole text. `start` replaces its own start, and `name` appears in messages."""
-        if deck is not None:
-            deck_named(deck)
-        return cls(parse(text, name, deck, None if start is None else _start(start, deck)), deck)
+        pack = None if deck is None else Deck.load(deck)
+        given = None if start is None else given_start(start, pack)
+        return cls(parse(text, name, pack, given), pack)
 
     @classmethod
     def load(
-        cls, path: str | os.PathLike[str], *, start: Cards | None = None, deck: str | None = None
+        cls,
+        path: str | os.PathLike[str],
+        *,
+        start: Cards | None = None,
+        deck: AnyDeck | None = None,
     ) -> Routine:
         """Read a file or, if there is no such file, the built-in routine of that name."""
         name = os.fspath(path)
@@ -95,12 +98,12 @@ class Routine:
         self, wanted: Cards, *, choose: Wishes | None = None, time_limit: float = limits.SECONDS
     ) -> Arrangement:
         """The start that shows the cards in this order, or leaves `hand` so if none is revealed."""
-        cards = [card for card, _ in read_cards(wanted, self._deck, limits.CARDS_IN_A_ROUTINE)]
+        cards = [card for card, _ in read_list(wanted, self._deck, limits.CARDS_IN_A_ROUTINE)]
         return stacking.arrange(self._program, cards, choose or {}, seconds(time_limit))
 
     def starting(self, cards: Cards) -> Routine:
         """The same routine, from these cards instead of its own start."""
-        return Routine(self._program.starting(_start(cards, self._deck)), self._deck)
+        return Routine(self._program.starting(given_start(cards, self._deck)), self._deck)
 
     def cycles(self) -> Cycles:
         """How many repeats restore the pile, for a routine with no free choices."""
@@ -137,10 +140,3 @@ class Routine:
         label = labelled(str(card))
         on_table = label in self._show.performer.compiled.pack.copies
         return label if on_table else read_card(card, self._deck).card
-
-
-def _start(cards: Cards, deck: str | None) -> tree.Start:
-    if isinstance(cards, str):
-        return parse_start(cards, deck)
-    laid = read_cards(cards, deck, limits.CARDS_IN_A_ROUTINE)
-    return tree.Start(GIVEN, [card for card, _ in laid], False)

@@ -5,12 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import total_ordering
-from typing import Any, Literal, NamedTuple, NoReturn
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NoReturn
 
 from cardwright.cards.words import fold, in_words
 from cardwright.errors import WrongTypeError, quoted
 
-Kind = Literal["suited", "rank", "number", "label"]
+if TYPE_CHECKING:
+    from cardwright.cards.deck import AnyDeck, Deck
+
+Kind = Literal["suited", "extra", "rank", "number", "label"]
 
 
 class Face(NamedTuple):
@@ -18,13 +22,15 @@ class Face(NamedTuple):
 
     kind: Kind
     code: str
+    place: Any  # the key for ascending order
+    family: str  # only cards of one family have an order
     name: str = ""  # empty for a number, whose words are worked out when asked for
     rank: str | None = None
     suit: str | None = None
     colour: str | None = None
     value: int | Decimal | None = None
     id: int | None = None
-    deck: str | None = None
+    deck: Deck | None = None
     lettered: bool = False  # the code ends in a suit letter, whose case shows the facing
     symbol: str | None = None  # the code with a suit symbol for the letter
 
@@ -38,7 +44,7 @@ class Card:
     _hash: int
     _key: tuple[object, ...]
 
-    def __new__(cls, card: str | int | Card, deck: str | None = None) -> Card:
+    def __new__(cls, card: str | int | Card, deck: AnyDeck | None = None) -> Card:
         # Imported here because reading needs decks, and decks are made of cards.
         from cardwright.cards.notation import read_card
 
@@ -79,7 +85,7 @@ class Card:
         return self._face.code
 
     def __repr__(self) -> str:
-        return f"Card({pasteable(self, True)!r}{deck_argument([self])})"
+        return f"Card({pasteable(self, True)!r}{deck_argument(self._face.deck)})"
 
     def __eq__(self, other: object) -> bool:
         return self._key == other._key if isinstance(other, Card) else NotImplemented
@@ -87,8 +93,9 @@ class Card:
     def __lt__(self, other: Card) -> bool:
         if not isinstance(other, Card):
             return NotImplemented
-        check_comparable([self, other])
-        return bool(place(self) < place(other))
+        if self._face.family != other._face.family:
+            check_comparable([self, other])
+        return bool(self._face.place < other._face.place)
 
     def __hash__(self) -> int:
         return self._hash
@@ -117,27 +124,29 @@ def make_card(face: Face) -> Card:
     """The card that has this face."""
     card = object.__new__(Card)
     key: tuple[object, ...]
-    if face.kind == "suited":
+    if face.kind in ("suited", "extra"):
         key = (face.code, face.name)
     elif face.kind == "label":
         key = (fold(face.code),)
+    elif face.kind == "number":
+        key = (face.value, None)
     else:
-        key = (face.value if face.code[-1].isdigit() else face.code, None)
+        key = (int(face.code) if face.code.isdecimal() else face.code, None)
     object.__setattr__(card, "_face", face)
     object.__setattr__(card, "_key", key)
     object.__setattr__(card, "_hash", hash(key))
     return card
 
 
-def numbered(number: int | Decimal) -> Card:
-    """A card that bears only a number."""
+def numbered(number: int | Decimal, name: str = "") -> Card:
+    """A card that bears only a number. Its name is English unless given."""
     code = str(number) if isinstance(number, int) else format(number, "f")
-    return make_card(Face("number", code, value=number))
+    return make_card(Face("number", code, number, "number", name, value=number))
 
 
 def labelled(label: str) -> Card:
     """A card that bears only a label."""
-    return make_card(Face("label", label, label))
+    return make_card(Face("label", label, fold(label), "label", label))
 
 
 def face_of(card: Card) -> Face:
@@ -145,21 +154,17 @@ def face_of(card: Card) -> Face:
     return card._face
 
 
-def place(card: Card) -> Any:
-    """The sort key for ascending order, among cards that `check_comparable` accepts."""
-    face = card._face
-    if face.id is not None:
-        return face.id
-    return fold(face.code) if face.value is None else face.value
+# The sort key for ascending order, among cards that `check_comparable` accepts.
+place = attrgetter("_face.place")
 
 
 def check_comparable(cards: Iterable[Card]) -> None:
     """Refuse cards that have no one order, such as `AS` and `7`."""
-    families = {(card._face.deck, card._face.kind == "label"): card for card in cards}
+    families = {card._face.family: card for card in cards}
     if len(families) > 1:
         one, other, *_ = families.values()
         raise WrongTypeError(
-            f"{quoted(one)} and {quoted(other)} are different kinds of card, "
+            f"{quoted(one)} and {quoted(other)} are of different kinds or decks, "
             "so neither comes first in ascending order"
         )
 
@@ -169,10 +174,10 @@ def pasteable(card: Card, up: bool) -> str:
     return _with_facing(card, f'"{card}"' if card._face.kind == "label" else str(card), up)
 
 
-def deck_argument(cards: Iterable[Card]) -> str:
-    """The `deck=` that a repr of these cards needs, if any."""
-    decks = {card._face.deck for card in cards} - {None}
-    return f', deck="{decks.pop()}"' if len(decks) == 1 and decks != {"standard"} else ""
+def deck_argument(deck: Deck | None) -> str:
+    """The `deck=` that a repr of this deck's cards needs, if any."""
+    argument = deck and deck._layout.as_argument
+    return "" if argument in (None, '"standard"') else f", deck={argument}"
 
 
 def in_a_line(names: Iterable[object]) -> str:

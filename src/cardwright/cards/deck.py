@@ -1,87 +1,241 @@
-"""Decks and named stacks, read from the package's data files."""
+"""A deck: its cards, its words for them, and their ascending order."""
+
+from __future__ import annotations
 
 import os
 import tomllib
-from collections.abc import Iterator
-from functools import cache, cached_property
-from typing import Any
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property, lru_cache
+from typing import Any, Literal, NamedTuple
 
-from cardwright.cards.card import Card, Face, face_of, make_card
+from cardwright import limits
+from cardwright.cards.card import Card, Face, Laid, make_card
+from cardwright.cards.design import Design, read_design
+from cardwright.cards.files import read_text
 from cardwright.cards.words import fold
-from cardwright.errors import UnreadableError, did_you_mean, listed, quoted, with_hint
+from cardwright.errors import UnreadableError, WrongTypeError, did_you_mean, listed, quoted
 
 _DATA = os.path.join(os.path.dirname(__file__), "data")
+_ACES = ("ace", "as", "ass", "asso", "aas", "ás")
+
+Ace = Literal["high", "low"]
+Sequenced = str | Iterable[str]
+
+
+class _Order(NamedTuple):
+    rank_first: bool
+    ranks: tuple[int, ...]  # indexes into the design's lists, lowest first
+    suits: tuple[int, ...]
 
 
 class Deck:
-    """Every rank in every suit. Ids run through the ranks of the first suit, then the next."""
+    """Make one with `load` or `parse`. It never changes."""
 
-    def __init__(self, data: dict[str, Any]) -> None:
-        self.name: str = data["name"]
-        self.ranks: tuple[str, ...] = tuple(data["ranks"])
-        self.suits: tuple[str, ...] = tuple(data["suits"])
-        self.rank_word: str = data.get("rank_word", "rank")
-        self.suit_word: str = data.get("suit_word", "suit")
-        self.rank_codes: tuple[str, ...] = tuple(data.get("rank_codes", ()))
-        self.suit_codes: tuple[str, ...] = tuple(data.get("suit_codes", ()))
-        self.symbols: tuple[str, ...] = tuple(data.get("symbols", ()))
-        self.colours: tuple[str, ...] = tuple(data.get("colours", ()))
-        self.cards = tuple(map(make_card, self._faces()))
+    def __init__(self, design: Design, origin: str | None, order: _Order | None = None) -> None:
+        self._design, self._origin = design, origin
+        self._own_order = _Order(
+            False, *(tuple(range(len(x))) for x in (design.ranks, design.suits))
+        )
+        self._order = order or self._own_order
+        self._key = (design, self._order)
+        self._hash = hash(self._key)
+
+    @classmethod
+    def load(cls, deck: AnyDeck) -> Deck:
+        """A built-in deck by its name, or else the deck in a TOML file."""
+        if isinstance(deck, Deck):
+            return deck
+        if not isinstance(deck, str | os.PathLike):
+            raise WrongTypeError(f"a deck is a name, a path or a Deck, not {quoted(repr(deck))}")
+        if isinstance(deck, str) and deck.lower() in deck_names():
+            return deck_named(deck.lower())
+        if not os.path.exists(path := os.fspath(deck)):
+            hint = did_you_mean(path, deck_names()) or f"the decks are {listed(deck_names())}"
+            raise UnreadableError(f"there is no file or built-in deck {quoted(path)}; {hint}")
+        return _parsed(read_text(os.path.abspath(path), 4 * limits.ROUTINE_BYTES), path)
+
+    @classmethod
+    def parse(cls, text: str) -> Deck:
+        """The deck in the text of a TOML file."""
+        if not isinstance(text, str):
+            raise WrongTypeError(f"a deck file is text, not {quoted(repr(text))}")
+        return _parsed(text, None)
+
+    @property
+    def name(self) -> str:
+        """What `start` and lists of cards call it."""
+        return self._design.name
+
+    @property
+    def ranks(self) -> tuple[str, ...]:
+        """The ranks, lowest first."""
+        return tuple(self._design.ranks[rank] for rank in self._order.ranks)
+
+    @property
+    def suits(self) -> tuple[str, ...]:
+        """The suits, lowest first."""
+        return tuple(self._design.suits[suit] for suit in self._order.suits)
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """Every card with its copies, ascending."""
+        return self._layout.cards
+
+    def ordered(
+        self,
+        *,
+        by: str | None = None,
+        ace: Ace | None = None,
+        suits: Sequenced | None = None,
+        ranks: Sequenced | None = None,
+    ) -> Deck:
+        """The same deck with another ascending order. Suits and ranks are listed lowest first."""
+        design, (rank_first, rank_order, suit_order) = self._design, self._order
+        if by is not None:
+            words = {"rank": True, "suit": False}
+            words |= {fold(design.rank_word): True, fold(design.suit_word): False}
+            if fold(str(by)) not in words:
+                known = listed(map(quoted, words), "or")
+                raise UnreadableError(f"cannot sort by {quoted(by)}; sort by {known}")
+            rank_first = words[fold(by)]
+        if suits is not None:
+            suit_order = _sequence(suits, design.suit_index, design.suits, design.suit_word)
+        if ranks is not None:
+            rank_order = _sequence(ranks, design.rank_index, design.ranks, design.rank_word)
+        if ace is not None:
+            if ace not in ("high", "low"):
+                raise UnreadableError(f"an ace is `high` or `low`, not {quoted(ace)}")
+            aces = [r for r in rank_order if fold(design.ranks[r]) in _ACES]
+            aces = aces or [r for r, code in enumerate(design.rank_codes) if fold(code) == "a"]
+            aces = aces or [r for r in rank_order if fold(design.ranks[r]) == "a"]
+            if not aces:
+                raise UnreadableError(f"the deck {quoted(self.name)} has no ace to put {ace}")
+            others = [rank for rank in rank_order if rank not in aces]
+            rank_order = (*others, *aces) if ace == "high" else (*aces, *others)
+        order = _Order(rank_first, rank_order, suit_order)
+        return self if order == self._order else _reordered(design, self._origin, order)
+
+    @cached_property
+    def _layout(self) -> Layout:
+        return Layout(self)
+
+    def __eq__(self, other: object) -> bool:
+        return self._key == other._key if isinstance(other, Deck) else NotImplemented
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _reordered, (self._design, self._origin, self._order)
+
+    def __repr__(self) -> str:
+        made = f"<Deck {self.name!r}>" if self._origin is None else f"Deck.load({self._origin!r})"
+        changes = ["by='rank'"] * self._order.rank_first
+        changes += [f"suits={list(self.suits)}"] * (self._order.suits != self._own_order.suits)
+        changes += [f"ranks={list(self.ranks)}"] * (self._order.ranks != self._own_order.ranks)
+        return f"{made}.ordered({', '.join(changes)})" if changes else made
+
+
+AnyDeck = str | os.PathLike[str] | Deck
+
+
+class Layout:
+    """A deck's cards, indexed for the rest of the package."""
+
+    def __init__(self, deck: Deck) -> None:
+        self.deck, self.design = deck, deck._design
+        self.rank_order = deck._order.ranks
+        # Cards compare if their decks agree on the order, whatever lies outside the suits.
+        self._family = repr((self.design.ranks, self.design.suits, deck._order))
+        self.faces = tuple(map(make_card, self._faces()))  # by id
+        suited = len(self.faces) - len(self.design.extras)
+        self.extras = self.faces[suited:]
+        copies = [self.design.copies] * suited + [extra.copies for extra in self.design.extras]
+        self.copies = dict(sorted(zip(self.faces, copies, strict=True)))
+        self.cards = tuple(card for card, count in self.copies.items() for _ in range(count))
+        self.face_down = [Laid(card, False) for card in self.cards]
+        self.bare_ranks = tuple(map(make_card, self._bare_ranks()))  # in the design's order
+        # For a card of any deck, the equal card of this one.
+        self.own = {card: card for card in (*self.faces, *self.bare_ranks)}
 
     def card(self, rank: int, suit: int) -> Card:
-        """The card with these places in the lists of ranks and suits."""
-        return self.cards[suit * len(self.ranks) + rank]
+        """The card with these indexes into the design's ranks and suits."""
+        return self.faces[suit * len(self.design.ranks) + rank]
 
-    def by_rank(self, card: Card) -> tuple[int, int]:
-        """A sort key: rank, with ties broken by suit."""
-        suit, rank = self.by_suit(card)
-        return rank, suit
-
-    def by_suit(self, card: Card) -> tuple[int, int]:
-        """A sort key: suit, with ties broken by rank. This is the order of the ids."""
-        return divmod(self._ids[card], len(self.ranks))
-
-    @cached_property
-    def bare_ranks(self) -> tuple[Card, ...]:
-        """The ranks as cards without a suit."""
-        return tuple(
-            make_card(Face("rank", code, rank, rank, value=value))
-            for value, (code, rank) in enumerate(zip(self.rank_codes, self.ranks, strict=False), 1)
-        )
-
-    @cached_property
-    def names(self) -> dict[str, Card]:
-        """Each card under its folded long names: `ten of hearts`, `10 of hearts`."""
-        names = {fold(card.name): card for card in self.cards}
-        for card in self.cards:
-            face = face_of(card)
-            rank = self.by_rank(card)[0]
-            short = self.rank_codes[rank] if self.rank_codes else face.value
-            names.setdefault(fold(f"{short} of {face.suit}"), card)
-        return names
-
-    @cached_property
-    def _ids(self) -> dict[Card, int]:
-        return {card: number for number, card in enumerate(self.cards)}
+    @property
+    def as_argument(self) -> str:
+        """What follows `deck=` in a repr."""
+        origin = self.deck._origin
+        if origin is None or self.deck._order != self.deck._own_order:
+            return repr(self.deck)
+        return f'"{origin}"' if origin in deck_names() else repr(origin)
 
     def _faces(self) -> Iterator[Face]:
-        lettered = bool(self.rank_codes and self.suit_codes)
-        for s, suit in enumerate(self.suits):
-            for r, rank in enumerate(self.ranks):
-                name = f"{rank} of {suit}"
+        design, (rank_first, ranks, suits) = self.design, self.deck._order
+        rank_at, suit_at = ({index: at for at, index in enumerate(x)} for x in (ranks, suits))
+        for s, suit in enumerate(design.suits):
+            for r, rank in enumerate(design.ranks):
+                name, code = design.name_of(r, s), design.code_of(r, s)
+                across, down = rank_at[r], suit_at[s]
                 yield Face(
                     "suited",
-                    self.rank_codes[r] + self.suit_codes[s] if lettered else name,
+                    code or name,
+                    across * len(suits) + down if rank_first else down * len(ranks) + across,
+                    self._family,
                     name,
                     rank,
                     suit,
-                    colour=self.colours[s] if self.colours else None,
-                    value=r + 1,
-                    id=s * len(self.ranks) + r,
-                    deck=self.name,
-                    lettered=lettered,
-                    symbol=self.rank_codes[r] + self.symbols[s] if self.symbols else None,
+                    colour=design.colours[s] if design.colours else None,
+                    value=design.values[r],
+                    id=s * len(ranks) + r,
+                    deck=self.deck,
+                    lettered=bool(code) and code != code.lower(),
+                    symbol=code
+                    and design.symbols
+                    and design.rank_codes[r] + design.symbols[s]
+                    or None,
                 )
+        for number, (name, code, value, colour, _) in enumerate(
+            design.extras, len(ranks) * len(suits)
+        ):
+            yield Face(
+                "extra",
+                code,
+                number,
+                self._family,
+                name,
+                None,
+                None,
+                colour,
+                value,
+                number,
+                self.deck,
+            )
+
+    def _bare_ranks(self) -> Iterator[Face]:
+        design = self.design
+        places = {rank: place for place, rank in enumerate(self.rank_order, 1)}
+        # Ranks that count 1, 2, 3 can stand among plain numbers.
+        counting = all(place == design.values[rank] for rank, place in places.items())
+        family = "number" if counting else f"ranks of {self._family}"
+        for r, rank in enumerate(design.ranks):
+            code = design.rank_codes[r] if design.rank_codes else rank
+            yield Face(
+                "rank", code, places[r], family, rank, rank, value=design.values[r], deck=self.deck
+            )
+
+
+def layout(deck: Deck) -> Layout:
+    """The details that the package needs and users are not promised."""
+    return deck._layout
+
+
+def deck_of(cards: Iterable[Card]) -> Deck | None:
+    """The smallest of their own decks that holds all these cards, if one does."""
+    examples = {card for card in cards if card._face.deck}
+    decks = {deck for card in examples if (deck := card._face.deck)}
+    fitting = (deck for deck in decks if layout(deck).own.keys() >= examples)
+    return min(fitting, key=lambda deck: (len(deck.cards), repr(deck)), default=None)
 
 
 @cache
@@ -92,26 +246,39 @@ def deck_names() -> tuple[str, ...]:
     return tuple(sorted(names, key=lambda name: (name != "standard", name)))
 
 
+@cache
 def deck_named(name: str) -> Deck:
-    """The built-in deck with this name."""
-    folded = fold(str(name))
-    if folded not in deck_names():
-        hint = did_you_mean(folded, deck_names()) or f"the decks are {listed(deck_names())}"
-        raise UnreadableError(with_hint(f"there is no deck called {quoted(name)}", hint))
-    return _built_in(folded)
+    """One of `deck_names`."""
+    return _parsed(read_text(os.path.join(_DATA, "decks", name + ".toml")), name)
 
 
 @cache
 def stacks() -> dict[str, dict[str, str]]:
     """Each named stack's `about` and `cards`."""
-    return _load("stacks.toml")
+    return tomllib.loads(read_text(os.path.join(_DATA, "stacks.toml")))
 
 
-@cache
-def _built_in(name: str) -> Deck:
-    return Deck(_load("decks", name + ".toml"))
+@lru_cache(maxsize=32)
+def _parsed(text: str, origin: str | None) -> Deck:
+    return Deck(read_design(text, origin), origin)
 
 
-def _load(*path: str) -> dict[str, Any]:
-    with open(os.path.join(_DATA, *path), "rb") as file:
-        return tomllib.load(file)
+@lru_cache(maxsize=32)
+def _reordered(design: Design, origin: str | None, order: _Order) -> Deck:
+    return Deck(design, origin, order)
+
+
+def _sequence(
+    given: Sequenced, index: dict[str, int], words: tuple[str, ...], what: str
+) -> tuple[int, ...]:
+    if isinstance(given, str):
+        split = given.split("," if "," in given else None)
+        given = split if len(split) > 1 or fold(given) in index else list(given)
+    if not isinstance(given, Iterable):
+        raise WrongTypeError(f"an order is text or a list, not {quoted(repr(given))}")
+    found = [index.get(fold(str(word).strip()), -1) for word in given]
+    if sorted(found) != list(range(len(words))):
+        raise UnreadableError(
+            f"the order must name each {what} once, lowest first: {quoted(', '.join(words))}"
+        )
+    return tuple(found)

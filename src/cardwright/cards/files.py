@@ -1,11 +1,12 @@
-"""Get the text out of a user's file."""
+"""Get text out of a user's file, and into one."""
 
 import codecs
 import os
 import sys
+from contextlib import suppress
 
 from cardwright import limits
-from cardwright.errors import UnreadableError, quoted
+from cardwright.errors import LimitError, UnreadableError, UnwritableError, quoted
 
 
 def read_text(path: str | os.PathLike[str], limit: int = limits.FILE_BYTES) -> str:
@@ -18,10 +19,40 @@ def read_text(path: str | os.PathLike[str], limit: int = limits.FILE_BYTES) -> s
             with open(path, "rb") as file:
                 limits.check(os.fstat(file.fileno()).st_size, limit, f"bytes in {name}")
                 data = file.read(limit + 1)
-    except OSError as error:
-        raise UnreadableError(f"cannot read {name}: {str(error.strerror).lower()}") from None
+    except LimitError:
+        raise
+    except (OSError, ValueError) as error:
+        raise UnreadableError(f"cannot read {name}: {_reason(error)}") from None
     limits.check(len(data), limit, f"bytes in {name}")
     return _decode(data, name).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def write_text(path: str | os.PathLike[str], text: str) -> None:
+    """Write beside the file and then swap, so that a failure leaves the old one whole."""
+    spare = ""
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe
+            with open(path, "wb") as file:
+                file.write(text.encode())
+            return
+        target = os.path.realpath(path)
+        spare = os.path.join(os.path.dirname(target), f".cardwright-{os.urandom(6).hex()}")
+        with open(spare, "xb") as file:
+            file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())
+        if os.path.exists(target):
+            os.chmod(spare, os.stat(target).st_mode)
+        os.replace(spare, target)
+    except (OSError, ValueError) as error:
+        raise UnwritableError(f"cannot write {quoted(os.fspath(path))}: {_reason(error)}") from None
+    finally:
+        with suppress(OSError):
+            os.remove(spare)
+
+
+def _reason(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).lower()
 
 
 def _decode(data: bytes, name: str) -> str:

@@ -3,34 +3,22 @@
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from functools import lru_cache
 from numbers import Integral
-from typing import NamedTuple
 
 from cardwright import limits
 from cardwright.cards.card import Card, Laid, face_of, labelled, numbered
-from cardwright.cards.deck import deck_named, deck_names, stacks
-from cardwright.cards.spellings import decks_to_try, likely_meaning, read_word
+from cardwright.cards.deck import AnyDeck, Deck, deck_named, deck_names, layout, stacks
+from cardwright.cards.spellings import Spellings, decks_to_try, likely_meaning, spellings
+from cardwright.cards.tokens import phrase_of, tokens_in
 from cardwright.cards.words import fold
-from cardwright.errors import (
-    AmbiguousError,
-    UnreadableError,
-    WrongTypeError,
-    did_you_mean,
-    listed,
-    quoted,
-    with_hint,
-)
+from cardwright.errors import AmbiguousError, UnreadableError, WrongTypeError, quoted, with_hint
 
-_TOKEN = re.compile(
-    r"""(?P<label>["“”„][^"“”\n]*["“”]|['‘’][^'‘’\n]*['‘’])
-      | (?P<mark>~|\.\.(?!\.))
-      | (?P<word>(?:[^\s,;~.\ufeff]|\.{3,}|\.(?!\.))+)""",
-    re.VERBOSE,
-)
 _PASTED = re.compile(r"[\s\ufeff]*(?:\[.*\]|\(.*\))\s*", re.DOTALL)
-_LIST_MARKS = str.maketrans(dict.fromkeys("[]()\"'“”‘’", " "))
+_LIST_MARKS = re.compile(r"""[][()"“”]|(?<!\w)['‘’]|['‘’](?!\w)""")
 _THOUSANDS = re.compile(r"(?<![^\s;.])[-+]?[0-9]{1,3}(?:,[0-9]{3})+(?![^\s;.])(?:\.[0-9]+)?")
 _WHOLE_NUMBERS = re.compile(r"[-0-9\s]*")
+_NUMBERS_AND_COMMAS = re.compile(r"[-0-9\s,]*")
 _WHOLE_RANGE = re.compile(r"\s*(-?[0-9]{1,100})\s*\.\.\s*(-?[0-9]{1,100})\s*")
 
 
@@ -42,63 +30,61 @@ class BadCard(UnreadableError):
         self.problem, self.hint, self.start, self.end = problem, hint, start, end
 
 
-class _Token(NamedTuple):
-    kind: str | None
-    text: str
-    start: int
-    end: int
-
-
 def read_cards(
-    cards: str | Iterable[object], deck: str | None = None, limit: int = limits.CARDS_IN_A_PILE
+    cards: str | Iterable[object], deck: Deck | None = None, limit: int = limits.CARDS_IN_A_PILE
 ) -> list[Laid]:
     """The cards in a text, or in a list that holds one card in each item."""
     if isinstance(cards, str):
-        return _as_ranks(_Reader(cards, deck, limit).cards())
+        return as_ranks(_Reader(cards, deck, limit).cards())
     if not isinstance(cards, Iterable) or isinstance(cards, bytes):
         raise WrongTypeError(f"cards come as a list or as text, not as {quoted(repr(cards))}")
     laid: list[Laid] = []
     for item in cards:
         limits.check(len(laid) + 1, limit, "cards")
         laid.append(read_card(item, deck, f"card {len(laid) + 1}"))
-    return _as_ranks(laid)
+    return as_ranks(laid)
 
 
-def read_card(card: object, deck: str | None = None, where: str = "") -> Laid:
+def read_card(card: object, deck: AnyDeck | None = None, where: str = "") -> Laid:
     """Exactly one card."""
-    if isinstance(card, Laid):
-        return card
-    if isinstance(card, Card):
-        return Laid(card, True)
+    deck = None if deck is None else Deck.load(deck)
+    if isinstance(card, str):
+        try:
+            return _remembered(card, deck)
+        except UnreadableError:
+            return _one_card(card, deck, where)  # again, to name the place
+    if isinstance(card, Card | Laid):
+        face, up = card if isinstance(card, Laid) else (card, True)
+        return Laid(layout(deck).own.get(face, face) if deck and face_of(face).deck else face, up)
     if isinstance(card, Integral) and not isinstance(card, bool):
         limits.check(int(card).bit_length() * 3 // 10, limits.DIGITS, "digits in a number")
         return Laid(numbered(int(card)), True)
     if isinstance(card, float | Decimal) and Decimal(card).is_finite():
-        return Laid(numbered(Decimal(str(card))), True)
-    place = f" ({where})" if where else ""
-    if not isinstance(card, str):
-        raise WrongTypeError(f"{quoted(repr(card))}{place} is not a card")
-    cards = _Reader(card, deck, limits.CARDS_IN_A_PILE, where).cards()
+        number = Decimal(str(card))
+        limits.check(abs(number.adjusted()), limits.DIGITS, "digits in a number")
+        return Laid(numbered(number), True)
+    raise WrongTypeError(f"{quoted(repr(card))}{f' ({where})' if where else ''} is not a card")
+
+
+def _one_card(text: str, deck: Deck | None, where: str = "") -> Laid:
+    cards = _Reader(text, deck, limits.CARDS_IN_A_PILE, where).cards()
     if len(cards) != 1:
-        raise UnreadableError(f"{quoted(card)}{place} is {len(cards)} cards where one is needed")
+        place = f" ({where})" if where else ""
+        raise UnreadableError(f"{quoted(text)}{place} is {len(cards)} cards where one is needed")
     return cards[0]
 
 
-def read_named(name: str) -> list[Card]:
-    """The cards of a named deck or stack."""
-    if cards := _named(fold(str(name))):
-        return [card for card, _ in cards]
-    known = [*deck_names(), *stacks()]
-    hint = did_you_mean(str(name), known) or f"the names are {listed(known)}"
-    raise UnreadableError(with_hint(f"there is no deck or stack called {quoted(name)}", hint))
+_remembered = lru_cache(maxsize=1024)(_one_card)
 
 
 def read_whole_numbers(text: str) -> range | list[int] | None:
     """A quick reading of a text that is one range or only whole numbers; otherwise None."""
     if ends := _WHOLE_RANGE.fullmatch(text):
         return _through(int(ends[1]), int(ends[2]))
-    if "," in text:
-        _refuse_thousands(text)
+    if pasted := text.lstrip().startswith("[") and text.rstrip().endswith("]"):
+        text = text.strip()[1:-1]
+    if "," in text and _NUMBERS_AND_COMMAS.fullmatch(text):
+        _refuse_thousands(text, pasted)
         text = text.replace(",", " ")
     if not _WHOLE_NUMBERS.fullmatch(text):
         return None
@@ -113,14 +99,13 @@ def read_whole_numbers(text: str) -> range | list[int] | None:
 class _Reader:
     """One pass over the words of a text."""
 
-    def __init__(self, text: str, deck: str | None, limit: int, where: str | None = None) -> None:
-        if _PASTED.fullmatch(text):
-            text = text.translate(_LIST_MARKS)
-        else:
-            _refuse_thousands(text)
-        self.text, self.limit, self.where = text, limit, where
-        self.decks = decks_to_try(deck)
-        self.tokens = [_Token(m.lastgroup, m[0], *m.span()) for m in _TOKEN.finditer(text)]
+    def __init__(self, text: str, deck: Deck | None, limit: int, where: str | None = None) -> None:
+        if pasted := _PASTED.fullmatch(text):
+            text = _LIST_MARKS.sub(" ", text)
+        _refuse_thousands(text, bool(pasted))
+        self.text, self.deck, self.limit, self.where = text, deck, limit, where
+        self.first_deck = next(decks_to_try(deck))
+        self.tokens = tokens_in(text)
         self.at = 0
         self.read: list[Laid] = []
 
@@ -150,23 +135,45 @@ class _Reader:
         if first == len(self.tokens):
             raise self._bad(first - 1, "{} needs a card after it")
         token = self.tokens[first]
-        long_name = self._word(1) == "of"
-        words = " ".join(filter(None, map(self._word, range(3 if long_name else 1))))
-        self.at = min(first + (3 if long_name else 1), len(self.tokens))
-        if token.kind == "label" and not long_name:
-            label = " ".join(token.text[1:-1].split())
-            if not label or not label.isprintable():
-                raise self._bad(first, "{} is not a label", "a label needs printable text")
-            return [Laid(labelled(label), True)]
-        if long_name:
-            found = [Laid(d.names[words], True) for d in self.decks if words in d.names][:1]
-        else:
-            found = read_word(token.text, self.decks[0]) or _named(words)
-        if not found:
-            written = " ".join(token.text for token in self.tokens[first : self.at])
-            hint = likely_meaning(written, self.decks[0], self.decks)
-            raise self._bad(first, "cannot read {} as a card", hint)
-        return found
+        if found := self._long_name(self.first_deck):
+            return found
+        if self._word(1) != "of":
+            self.at += 1
+            if found := self.first_deck.word(token.text) or self._named(first):
+                return found
+            if token.kind == "label":
+                label = " ".join(token.text[1:-1].split())
+                if not label or not label.isprintable():
+                    raise self._bad(first, "{} is not a label", "a label needs printable text")
+                return [Laid(labelled(label), True)]
+            self.at = first
+        for other in decks_to_try(self.deck):
+            if found := self._long_name(other):
+                return found
+            if (card := other.names.get(phrase_of([token]))) and face_of(card).kind == "extra":
+                self.at += 1
+                return [Laid(card, True)]
+        self.at = min(first + (3 if self._word(1) == "of" else 1), len(self.tokens))
+        written = " ".join(token.text for token in self.tokens[first : self.at])
+        raise self._bad(first, "cannot read {} as a card", likely_meaning(written, self.deck))
+
+    def _long_name(self, deck: Spellings) -> list[Laid]:
+        if self.at + 1 < len(self.tokens):
+            for length in deck.lengths.get(phrase_of([self.tokens[self.at]])[0], ()):
+                words = self.tokens[self.at : self.at + length]
+                if card := deck.names.get(phrase_of(words)):
+                    self.at += len(words)
+                    return [Laid(card, True)]
+        return []
+
+    def _named(self, first: int) -> list[Laid]:
+        """A whole deck or stack. The name of a user's deck may be several words."""
+        if self.deck:
+            name = phrase_of(tokens_in(self.deck.name))
+            if phrase_of(self.tokens[first : first + len(name)]) == name:
+                self.at = first + len(name)
+                return [Laid(card, True) for card in self.deck.cards]
+        return named_cards(fold(self.tokens[first].text), self.deck)
 
     def _range(self, start: list[Laid], end: list[Laid], first: int) -> list[Laid]:
         if len(start) == len(end) == 1:
@@ -188,36 +195,48 @@ class _Reader:
 def card_range(one: Card, other: Card, limit: int) -> Iterable[Card] | None:
     """The cards from one to the other, either way, or None if they make no range."""
     a, b = face_of(one), face_of(other)
-    if a.deck and a.id is not None and b.id is not None:
-        same_suit = (a.deck, a.suit) == (b.deck, b.suit)
-        return [deck_named(a.deck).cards[i] for i in _through(a.id, b.id)] if same_suit else None
-    if b.deck or not isinstance(a.value, int) or not isinstance(b.value, int):
-        return None
-    if a.kind == b.kind == "number":
+    if a.kind == b.kind == "number" and isinstance(a.value, int) and isinstance(b.value, int):
         limits.check(abs(a.value - b.value) + 1, limit, "cards")
         return map(numbered, _through(a.value, b.value))
-    ranks = deck_named("standard").bare_ranks
-    if one in ranks and other in ranks:
-        return [ranks[value - 1] for value in _through(a.value, b.value)]
-    return None
+    if (deck := a.deck or b.deck) is None:
+        return None
+    cards = layout(deck)
+    if a.kind == "extra":
+        line = list(cards.extras)
+    elif a.suit is not None:
+        suit = cards.design.suits.index(a.suit)
+        line = [cards.card(rank, suit) for rank in cards.rank_order]
+    else:
+        line = [cards.bare_ranks[rank] for rank in cards.rank_order]
+        one, other = (_as_rank(end, deck) for end in (one, other))
+    if one not in line or other not in line:
+        return None
+    return [line[index] for index in _through(line.index(one), line.index(other))]
 
 
 def _through(first: int, last: int) -> range:
     return range(first, last + 1) if first <= last else range(first, last - 1, -1)
 
 
-def _named(name: str) -> list[Laid]:
+def named_cards(name: str, deck: Deck | None = None) -> list[Laid]:
+    """The cards of a built-in deck or stack, or none if there is no such name."""
     if name in deck_names():
-        return [Laid(card, True) for card in deck_named(name).cards]
-    return read_cards(stacks()[name]["cards"]) if name in stacks() else []
+        return read_cards(deck_named(name).cards, deck)
+    return read_cards(read_cards(stacks()[name]["cards"]), deck) if name in stacks() else []
 
 
-def _as_ranks(cards: list[Laid]) -> list[Laid]:
+def as_ranks(cards: list[Laid]) -> list[Laid]:
     """Among bare ranks such as A and K, the numbers 2 to 10 are ranks too."""
-    if not any(face_of(card).kind == "rank" for card, _ in cards):
-        return cards
-    ranks = {rank: rank for rank in deck_named("standard").bare_ranks}
-    return [Laid(ranks.get(card, card), up) for card, up in cards]
+    deck = next((face.deck for card, _ in cards if (face := face_of(card)).kind == "rank"), None)
+    return cards if deck is None else [Laid(_as_rank(card, deck), up) for card, up in cards]
+
+
+def _as_rank(card: Card, deck: Deck) -> Card:
+    if face_of(card).kind != "number":
+        return card
+    cards, rank = layout(deck), spellings(deck).rank_index.get(str(card))
+    by_value = rank is not None and not cards.design.rank_codes
+    return cards.bare_ranks[rank or 0] if by_value else cards.own.get(card, card)
 
 
 def _line_of(text: str, offset: int) -> str:
@@ -225,9 +244,11 @@ def _line_of(text: str, offset: int) -> str:
     return f"line {len((text[:offset] + '.').splitlines())}, " if several else ""
 
 
-def _refuse_thousands(text: str) -> None:
+def _refuse_thousands(text: str, pasted: bool = False) -> None:
     for match in _grouped_numbers(text):
         word = match[0]
+        if pasted and ",0" not in word:
+            continue
         raise AmbiguousError(
             f"{quoted(word)} ({_line_of(text, match.start())}character {match.start() + 1}) could "
             f"be one number or several; write {quoted(word.replace(',', ''))} for one, "

@@ -6,10 +6,11 @@ import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeGuard
 
-from cardwright.cards.card import Card, check_comparable, place
+from cardwright.cards.card import Card, check_comparable, face_of, numbered, place
+from cardwright.cards.deck import Ace, Deck, Sequenced, deck_named, deck_of, layout
 from cardwright.cards.notation import read_card
 from cardwright.cards.words import in_words
-from cardwright.errors import CardwrightError, WrongTypeError, quoted
+from cardwright.errors import CardwrightError, UnreadableError, WrongTypeError, quoted
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -43,6 +44,26 @@ def ascending(cards: Any) -> Any:
     return ordered
 
 
+def sort_keys(
+    cards: list[Card],
+    deck: Deck | None,
+    by: str | None = None,
+    ace: Ace | None = None,
+    suits: Sequenced | None = None,
+) -> list[Any]:
+    """A key for each card, in the deck's order with these changes. With no deck, in their own."""
+    if (by, ace, suits) != (None, None, None):
+        deck = (deck or deck_of(cards) or deck_named("standard")).ordered(
+            by=by, ace=ace, suits=suits
+        )
+    if deck is not None:
+        own = layout(deck).own
+        if any(face_of(card).deck for card in cards):  # plain numbers alone are not ranks
+            cards = [own.get(card, card) for card in cards]
+    check_comparable(cards)
+    return list(map(place, cards))
+
+
 def word_for(card: object) -> str:
     """The word that a spelling deal spells: a card's rank or number, or a text itself."""
     if type(card) is int:
@@ -53,7 +74,20 @@ def word_for(card: object) -> str:
         if isinstance(card, str):
             return card
         raise WrongTypeError(f"cannot spell {quoted(repr(card))}; give the words") from None
-    return face.rank or face.name
+    word = face.rank or face.name
+    return in_words(int(word)) if word.isdecimal() else word
+
+
+def in_own_words(card: Card, deck: Deck) -> Card:
+    """A numbered card that is spelt as the deck's rank of that value. Others are left alone."""
+    if face_of(card).kind != "number":
+        return card
+    ranks = [rank for rank in layout(deck).bare_ranks if rank.value == card.value]
+    if len(ranks) != 1 or card.value is None:
+        raise UnreadableError(
+            f"the deck {quoted(deck.name)} has no one word for {quoted(card)}; give the words"
+        )
+    return numbered(card.value, ranks[0].name)
 
 
 def _places(cards: Sequence[object]) -> dict[object, Any] | None:

@@ -1,108 +1,157 @@
-"""What one word may mean: `AS`, `s10`, `A♠`, `🂡`, `AsKd`, `17`, `Q`."""
+"""What one word or name may mean: `AS`, `s10`, `A♠`, `🂡`, `AsKd`, `17`, `Q`, `The Fool`."""
 
 import re
+from collections.abc import Iterator
 from decimal import Decimal
-from functools import cache
+from functools import cached_property, lru_cache
 
 from cardwright import limits
-from cardwright.cards.card import Laid, numbered
-from cardwright.cards.deck import Deck, deck_named, deck_names, stacks
+from cardwright.cards.card import Card, Laid, numbered
+from cardwright.cards.deck import Deck, deck_named, deck_names, layout, stacks
+from cardwright.cards.tokens import Phrase, phrase_of, tokens_in
 from cardwright.cards.words import fold
 from cardwright.errors import did_you_mean, quoted
 
+SAME_MARK = str.maketrans("♤♡♢♧❤−–", "♠♥♦♣♥--", "\ufe0e\ufe0f")
+
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+|[0-9]*\.[0-9]+)")
 _TENS = ("T", "0")
-_SAME_MARK = str.maketrans("♤♡♢♧❤−–", "♠♥♦♣♥--", "\ufe0e\ufe0f")
 _LOOKALIKES = str.maketrans("OoIl", "0011")
 
 # Unicode's rows of card pictures, by suit symbol. Each has a knight between jack and queen.
 _PICTURE_ROWS = {"♠": 0x1F0A0, "♥": 0x1F0B0, "♦": 0x1F0C0, "♣": 0x1F0D0}
 _PICTURE_RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "C", "Q", "K")
+_JOKER_PICTURES = "\U0001f0cf\U0001f0df\U0001f0bf"
 
 
-def read_word(word: str, deck: Deck) -> list[Laid] | None:
-    """The cards that one word stands for, or None if it stands for none."""
-    word = word.translate(_SAME_MARK)
-    if _NUMBER.fullmatch(word):
-        limits.check(len(word.lstrip("+-")), limits.DIGITS + 1, "digits in a number")
-        return [Laid(numbered(Decimal(word) if "." in word else int(word)), True)]
-    for spellings in _spellings(deck):
-        if cards := _run_together(word, spellings):
-            return cards
-    bare = _bare_ranks(deck).get(fold(word))
-    return None if bare is None else [bare]
+class Spellings:
+    """Every way to write each card of one deck. Get it from `spellings`."""
+
+    def __init__(self, deck: Deck) -> None:
+        self.deck, self._layout = deck, layout(deck)
+        self._design = self._layout.design
+        self.rank_index, self.suit_index = self._design.rank_index, self._design.suit_index
+
+    def word(self, word: str) -> list[Laid] | None:
+        """The cards that one word stands for, or None if it stands for none."""
+        word = word.translate(SAME_MARK)
+        if _NUMBER.fullmatch(word):
+            limits.check(len(word.lstrip("+-")), limits.DIGITS + 1, "digits in a number")
+            return [Laid(numbered(Decimal(word) if "." in word else int(word)), True)]
+        for short in self._short:
+            if laid := short.get(word):
+                return [laid]
+        if card := self.names.get((fold(word),)):
+            return [Laid(card, True)]
+        return next(filter(None, (self._run_together(word, short) for short in self._short)), None)
+
+    @cached_property
+    def names(self) -> dict[Phrase, Card]:
+        """Each card and bare rank under its long names: `ten of hearts`, `10 of hearts`, `ten`."""
+        return {phrase_of(tokens_in(name)): card for name, card in self._names()}
+
+    @cached_property
+    def lengths(self) -> dict[str, list[int]]:
+        """For each first word, the lengths of the names that go on from it, longest first."""
+        lengths: dict[str, set[int]] = {}
+        for name in self.names:
+            if len(name) > 1:
+                lengths.setdefault(name[0], set()).add(len(name))
+        return {word: sorted(found, reverse=True) for word, found in lengths.items()}
+
+    def _names(self) -> Iterator[tuple[str, Card]]:
+        """Later ones win."""
+        for word, rank in self.rank_index.items():
+            if not word.lstrip("-").isdecimal():
+                yield word, self._layout.bare_ranks[rank]
+            elif self._design.rank_codes and word not in self._design.rank_codes:
+                continue  # `1 of Spades` and `11 of Spades` are likelier to be slips
+            for s, suit in enumerate(self._design.suits):
+                card = self._layout.card(rank, s)
+                yield f"{word} of {suit}", card
+                yield self._design.card_name.replace("{rank}", word).replace("{suit}", suit), card
+        for card in self._layout.extras:
+            yield str(card), card
+            if fold(card.name) == "joker":
+                yield from ((picture, card) for picture in _JOKER_PICTURES)
+        yield from ((card.name, card) for card in self._layout.faces)
+
+    @cached_property
+    def _short(self) -> tuple[dict[str, Laid], dict[str, Laid]]:
+        """Every short spelling: those with the rank first, then those with the suit first."""
+        rank_first: dict[str, Laid] = {}
+        suit_first: dict[str, Laid] = {}
+        design, codes = self._design, self._design.rank_codes
+        for s in range(len(design.suits)):
+            marks = [(symbol.translate(SAME_MARK), True) for symbol in design.symbols[s : s + 1]]
+            for letter in design.suit_codes[s : s + 1]:
+                marks += [(letter.lower(), False), (letter, True)]
+            for r, code in enumerate(codes):
+                card = self._layout.card(r, s)
+                for rank in (code, *(t for t in _TENS if code == "10" and t not in codes)):
+                    for written in (rank, rank.lower(), rank.title()):
+                        for mark, up in marks:
+                            rank_first[written + mark] = suit_first[mark + written] = Laid(card, up)
+                if marks and marks[0][0] in _PICTURE_ROWS and code in _PICTURE_RANKS:
+                    picture = _PICTURE_ROWS[marks[0][0]] + 1 + _PICTURE_RANKS.index(code)
+                    rank_first[chr(picture)] = Laid(card, True)
+        return rank_first, suit_first
+
+    @staticmethod
+    def _run_together(word: str, short: dict[str, Laid]) -> list[Laid] | None:
+        """Cut a word such as `AsKd` into cards, all spelt the same way round."""
+        cards, start = [], 0
+        while start < len(word):
+            for end in (start + 3, start + 2, start + 1):
+                if laid := short.get(word[start:end]):
+                    break
+            else:
+                return None
+            cards.append(laid)
+            start = end
+        return cards
 
 
-def likely_meaning(text: str, deck: Deck, decks: list[Deck]) -> str:
+spellings = lru_cache(maxsize=32)(Spellings)
+
+
+def decks_to_try(deck: Deck | None) -> Iterator[Spellings]:
+    """The given deck, or with none every built-in one, the standard deck first."""
+    return map(spellings, map(deck_named, deck_names()) if deck is None else [deck])
+
+
+def likely_meaning(text: str, deck: Deck | None) -> str:
     """A hint at what an unreadable card was meant to be."""
+    first, *others = decks_to_try(deck)
     if "..." in text or "…" in text:
         return "a range has two dots, as in `1..5`"
     ends = re.fullmatch(r"(\w+)[-–](\w+)", text)
-    if ends and all(read_word(end, deck) for end in ends.groups()):
+    if ends and all(map(first.word, ends.groups())):
         return f"for a range, write {quoted('..'.join(ends.groups()))}"
     for guess in (text.translate(_LOOKALIKES), text.rstrip(".:"), re.sub("^1(?=\\D)", "A", text)):
-        if guess != text and (cards := read_word(guess, deck)) and len(cards) == 1:
+        if guess != text and (cards := first.word(guess)) and len(cards) == 1:
             return f"did you mean {quoted(cards[0].card)}?"
+    decks = [each.deck for each in (first, *others)]
     if " of " in fold(text):
         return _long_name_meaning(text, decks)
-    if close := did_you_mean(text, [*stacks(), *deck_names()]):
+    extras = (card.name for each in decks for card in layout(each).extras)
+    if close := did_you_mean(text, [*stacks(), *deck_names(), first.deck.name, *extras]):
         return close
-    if fold(text) in map(fold, (*deck.suit_codes, *deck.symbols, *deck.suits)):
-        return f"that is a suit alone; a card is written like {quoted(deck.cards[-1])}"
-    return f"write cards like {quoted(deck.cards[-1])} or {quoted(deck.cards[0].name)}, or numbers"
+    last = layout(first.deck).card(len(first.deck.ranks) - 1, len(first.deck.suits) - 1)
+    if fold(text) in first.suit_index:
+        return f"that is a suit alone; a card is written like {quoted(last)}"
+    lacks = "" if deck is None else f"the deck {quoted(deck.name)} has no such card; "
+    examples = f"{quoted(last)} or {quoted(first.deck.cards[0].name)}"
+    return f"{lacks}write cards like {examples}, ranks like {quoted(last.rank)}, or numbers"
 
 
 def _long_name_meaning(text: str, decks: list[Deck]) -> str:
     rank, _, suit = fold(text).partition(" of ")
-    if close := did_you_mean(text, [card.name for deck in decks for card in deck.cards]):
+    suits = {fold(each) for deck in decks for each in deck.suits}
+    names = [card.name for deck in decks for card in layout(deck).faces]
+    if (close := did_you_mean(text, names)) and (did_you_mean(suit, suits) or len(suit) < 4):
         return close
     for deck in decks:
         if suit in map(fold, deck.suits):
-            return f"the {deck.name} deck has no {deck.rank_word} {quoted(rank)}"
-    return f"the {decks[0].name} deck has no {decks[0].suit_word} {quoted(suit)}"
-
-
-def _run_together(word: str, spellings: dict[str, Laid]) -> list[Laid] | None:
-    """Cut a word such as `AsKd` into cards, all spelt the same way round."""
-    cards, start = [], 0
-    while start < len(word):
-        for end in (start + 3, start + 2, start + 1):
-            if laid := spellings.get(word[start:end]):
-                break
-        else:
-            return None
-        cards.append(laid)
-        start = end
-    return cards
-
-
-@cache
-def _spellings(deck: Deck) -> tuple[dict[str, Laid], dict[str, Laid]]:
-    """Every short spelling of every card: those with the rank first, then the suit first."""
-    rank_first: dict[str, Laid] = {}
-    suit_first: dict[str, Laid] = {}
-    for s, letter in enumerate(deck.suit_codes):
-        symbol = deck.symbols[s]
-        for r, code in enumerate(deck.rank_codes):
-            card = deck.card(r, s)
-            for rank in (code, *(_TENS if code == "10" else ())):
-                for written in (rank, rank.lower()):
-                    for suit, up in ((letter, True), (letter.lower(), False), (symbol, True)):
-                        rank_first[written + suit] = suit_first[suit + written] = Laid(card, up)
-            picture = chr(_PICTURE_ROWS[symbol] + 1 + _PICTURE_RANKS.index(code))
-            rank_first[picture] = Laid(card, True)
-    return rank_first, suit_first
-
-
-@cache
-def _bare_ranks(deck: Deck) -> dict[str, Laid]:
-    ranks = {}
-    for card in deck.bare_ranks:
-        for word in (str(card), card.name, *(["T"] if str(card) == "10" else [])):
-            ranks[fold(word)] = Laid(card, True)
-    return ranks
-
-
-def decks_to_try(name: str | None) -> list[Deck]:
-    """The named deck, or with no name every built-in one, the standard deck first."""
-    return [deck_named(each) for each in (deck_names() if name is None else [name])]
+            return f"the {deck.name} deck has no {layout(deck).design.rank_word} {quoted(rank)}"
+    return f"the {decks[0].name} deck has no {layout(decks[0]).design.suit_word} {quoted(suit)}"

@@ -1,13 +1,21 @@
 """The `cardwright` command: arguments in, results out, and no card logic."""
 
 import sys
+import warnings
 from importlib import import_module
 from typing import NoReturn
 
 import click
 
 from cardwright import __version__
-from cardwright.errors import CardwrightError, UnreadableError, did_you_mean, printable, quoted
+from cardwright.errors import (
+    CardwrightError,
+    RepeatWarning,
+    UnreadableError,
+    did_you_mean,
+    printable,
+    quoted,
+)
 from cardwright.streams import quiet_on_a_closed_pipe
 
 # Each command's module is imported only when it is used, to keep the start quick.
@@ -17,9 +25,14 @@ _MODULES = {
     "perform": "routines",
     "prove": "proofs",
     "cycles": "routines",
-    "list": "routines",
-    "blindfold": "piles",
+    "find": "routes",
+    "restack": "routes",
+    "sort": "hands",
+    "search": "hands",
     "hand": "piles",
+    "blindfold": "piles",
+    "convert": "hands",
+    "list": "routines",
 }
 
 
@@ -39,7 +52,11 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         # Inside click, which would take a closed pipe for a failure.
-        with quiet_on_a_closed_pipe():
+        with quiet_on_a_closed_pipe(), warnings.catch_warnings():
+            warnings.simplefilter("always", RepeatWarning)
+            warnings.showwarning = lambda message, *_, **__: print(
+                f"cardwright: warning: {message}", file=sys.stderr
+            )
             return super().invoke(ctx)
 
 

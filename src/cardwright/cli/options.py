@@ -8,8 +8,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from cardwright import limits
+from cardwright.cards.deck import Deck
 from cardwright.cards.files import read_text
+from cardwright.cards.lists import read_list
 from cardwright.errors import AmbiguousError, UnreadableError, quoted
+from cardwright.pile import Pile, pile_of
 
 if TYPE_CHECKING:
     from cardwright.routine import Routine
@@ -21,7 +25,10 @@ seed_option = click.option("--seed", type=int, metavar="N", help="Make chance re
 text_option = click.option(
     "-e", "text", metavar="TEXT", help="The routine itself, in place of a file."
 )
-deck_option = click.option("--deck", metavar="NAME", help="The deck that the cards are from.")
+deck_option = click.option("--deck", metavar="NAME|FILE", help="The deck that the cards are from.")
+time_limit_option = click.option(
+    "--time-limit", type=float, default=limits.SECONDS, metavar="S", help="30 seconds unless given."
+)
 choose_option = click.option(
     "--choose",
     multiple=True,
@@ -55,17 +62,12 @@ def cards_options(command: F) -> F:
 def cards_text(cards: Sequence[str], file: str | None) -> str:
     """The text that holds the cards, from the arguments or the file."""
     if file is None:
+        if not cards:
+            raise UnreadableError("no cards were given; name some, such as `1..8`, or use --file")
         return " ".join(cards)
     if cards:
         raise AmbiguousError("there are cards in the arguments and a --file too; give only one")
     return read_text(file)
-
-
-def some_cards_text(cards: Sequence[str], file: str | None) -> str:
-    """Like `cards_text`, for a command that cannot do without them."""
-    if not cards and file is None:
-        raise UnreadableError("no cards were given; name some, such as `1..8`, or use --file")
-    return cards_text(cards, file)
 
 
 def routine_options(command: F) -> F:
@@ -80,9 +82,13 @@ def routine_options(command: F) -> F:
     return command
 
 
-def load_routine(
-    name: str | None, text: str | None, start: str | None, deck: str | None
-) -> "Routine":
+def given_pile(cards: Sequence[str], file: str | None, deck: str | None) -> Pile:
+    """The cards that the arguments name."""
+    pack = None if deck is None else Deck.load(deck)
+    return pile_of(read_list(cards_text(cards, file), pack, file=file), pack)
+
+
+def load_routine(name: str | None, text: str | None, start: Any, deck: str | None) -> "Routine":
     """The routine that the arguments name. Its warnings go to standard error."""
     from cardwright.routine import Routine
 
@@ -106,7 +112,9 @@ def read_wishes(choose: Sequence[str]) -> dict[str, list[str]]:
         key, equals, values = wish.partition("=")
         if not equals:
             raise UnreadableError(f"cannot read --choose {quoted(wish)}; write it like `k=3`")
-        wishes.setdefault(key.strip().lower(), []).extend(v.strip() for v in values.split(","))
+        wishes.setdefault(key.strip().lower(), []).extend(
+            value.replace(",", " ").strip() for value in re.split(r",(?![^\[\]]*\])", values)
+        )
     return wishes
 
 

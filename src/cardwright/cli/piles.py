@@ -5,7 +5,7 @@ import click
 from cardwright.cli.options import (
     CardsCommand,
     cards_options,
-    cards_text,
+    given_pile,
     json_option,
     print_json,
     seed_option,
@@ -13,7 +13,7 @@ from cardwright.cli.options import (
 from cardwright.draw.deals import blindfold_lines
 from cardwright.draw.screen import Screen
 from cardwright.equal_piles import blindfold
-from cardwright.pile import Pile, as_laid
+from cardwright.pile import as_laid
 
 
 @click.command("blindfold", cls=CardsCommand)
@@ -33,7 +33,7 @@ def blindfold_command(
       cardwright blindfold AH 3s KC 4h 3d 10H
     """
     if cards or file is not None:
-        trick = blindfold(Pile(cards_text(cards, file), deck))
+        trick = blindfold(given_pile(cards, file, deck))
     else:
         trick = blindfold(seed=seed, deck=deck)
     if as_json:
@@ -51,7 +51,9 @@ def blindfold_command(
 
 @click.command("hand")
 @click.option("--size", type=int, metavar="N", help="Cards in the hand. Asked for if not given.")
-@click.option("--deck", default="gronky", metavar="NAME", help="The deck; gronky unless named.")
+@click.option(
+    "--deck", default="gronky", metavar="NAME|FILE", help="The deck; gronky unless named."
+)
 @seed_option
 def hand_command(size: int | None, deck: str, seed: int | None) -> None:
     """Deal a hand, then display, sort and search it from a menu.

@@ -4,8 +4,13 @@ import sys
 
 import click
 
-from cardwright import limits
-from cardwright.cli.options import json_option, load_routine, print_json, routine_options
+from cardwright.cli.options import (
+    json_option,
+    load_routine,
+    print_json,
+    routine_options,
+    time_limit_option,
+)
 from cardwright.cli.waiting import with_progress
 from cardwright.draw.proofs import proof_lines
 from cardwright.draw.screen import Screen
@@ -16,9 +21,7 @@ from cardwright.draw.screen import Screen
 @click.option(
     "--by", metavar="NAME", help="A verdict for each value of a choice: its variable or line."
 )
-@click.option(
-    "--time-limit", type=float, default=limits.SECONDS, metavar="S", help="30 unless given."
-)
+@time_limit_option
 @click.option("--seed", type=int, default=0, metavar="N", help="For sampling, if that is needed.")
 @json_option
 def prove_command(

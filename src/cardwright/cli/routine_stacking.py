@@ -43,7 +43,7 @@ def _remarks(found: Arrangement) -> str:
         }[found.unique]
     ]
     if found.shows < len(found.start):
-        remarks.append(f"The routine shows only the first {found.shows} of the cards.")
+        remarks.append(f"The routine shows, or leaves in hand, only the first {found.shows}.")
     if found.free:
         remarks.append(f"The order at positions {in_ranges(found.free)} does not matter.")
     return "\n".join(remarks)

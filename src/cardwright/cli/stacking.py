@@ -10,17 +10,18 @@ import click
 
 from cardwright import limits
 from cardwright.cards.card import in_a_line
-from cardwright.cards.deck import deck_named
-from cardwright.cards.notation import read_cards, read_whole_numbers
-from cardwright.cards.order import ascending, is_array, word_for
+from cardwright.cards.deck import Deck, deck_names
+from cardwright.cards.lists import read_list
+from cardwright.cards.notation import read_whole_numbers
+from cardwright.cards.order import ascending, in_own_words, is_array, word_for
 from cardwright.cli.options import (
     CardsCommand,
     cards_options,
+    cards_text,
     choose_option,
     json_option,
     load_routine,
     read_wishes,
-    some_cards_text,
     text_option,
 )
 from cardwright.dealing import DealStep, arrange, deal, deal_at, deal_steps, size_of, spells
@@ -76,14 +77,14 @@ def arrange_command(
     """
     if routine == file == "-":
         raise AmbiguousError("the cards and the routine cannot both come from standard input")
-    given = _read(some_cards_text(cards, file), deck)
+    given = _read(cards, file, deck, spells(pattern) and words is None)
     if routine is not None or text is not None:
         from cardwright.cli.routine_stacking import arrange_for_routine
 
         if pattern is not None or words is not None:
             raise AmbiguousError("a routine does its own dealing, so it takes no pattern or words")
         return arrange_for_routine(
-            load_routine(routine, text, None, deck),
+            load_routine(routine, text, [], deck),
             given if as_given else ascending(given),
             read_wishes(choose),
             limits.SECONDS if time_limit is None else time_limit,
@@ -125,7 +126,7 @@ def deal_command(
       cardwright deal 1 5 2 7 3 6 4 8
       cardwright deal 1..41 --pattern UUD --at -1
     """
-    start = _read(some_cards_text(cards, file), deck)
+    start = _read(cards, file, deck, spells(pattern) and words is None)
     trace = _trace(start, pattern, words, as_given=False) if steps else None
     if at is None:
         shown = deal(_compact(start), pattern, words=words)
@@ -134,12 +135,15 @@ def deal_command(
     _report("shown", shown, {}, trace, start, as_json)
 
 
-def _read(text: str, deck: str | None) -> Any:
+def _read(cards: tuple[str, ...], file: str | None, deck: str | None, spelt: bool) -> Any:
     """Whole numbers stay plain, since a hundred million Card objects would not fit."""
-    if deck is not None:
-        deck_named(deck)
-    numbers = read_whole_numbers(text)
-    return [card for card, _ in read_cards(text, deck)] if numbers is None else numbers
+    text, pack = cards_text(cards, file), None if deck is None else Deck.load(deck)
+    own_words = spelt and pack is not None and str(deck).lower() not in deck_names()
+    plain = not own_words and not str(file).lower().endswith(".svf")
+    if plain and (numbers := read_whole_numbers(text)) is not None:
+        return numbers
+    faces = [card for card, _ in read_list(text, pack, file=file)]
+    return [in_own_words(card, pack) for card in faces] if pack and own_words else faces
 
 
 def _compact(cards: Any) -> Any:

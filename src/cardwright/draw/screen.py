@@ -1,15 +1,30 @@
 """What the terminal can show, and cards laid out to fit it."""
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cardwright.cards.card import Laid, face_of
+from cardwright.cards.card import Card, Laid, face_of
+from cardwright.errors import CardwrightError
 
 _CODES = {"bold": "1", "dim": "2", "marked": "7", "red": "31", "green": "32", "yellow": "33"}
-_IN_ASCII = str.maketrans("♠♤♥♡♦♢♣♧“”„‘’−–×", 'SSHHDDCC"""\'\'--*', "\ufe0e\ufe0f")
+_IN_ASCII = {
+    **str.maketrans("♠♤♥♡♦♢♣♧“”„«»‘’−–×", "SSHHDDCC" + '"' * 5 + "''--*", "\ufe0e\ufe0f"),
+    **str.maketrans({"≤": "<=", "≥": ">=", "≠": "!=", "…": ".."}),
+}
+
+
+_PICTURE = re.compile("[\U0001f0a1-\U0001f0de]")
+
+
+def _short_name(picture: re.Match[str]) -> str:
+    try:
+        return str(Card(picture[0]))
+    except CardwrightError:
+        return "?"
 
 
 class Cell(NamedTuple):
@@ -44,7 +59,7 @@ class Screen(NamedTuple):
 
     def plain(self, text: str) -> str:
         """A user's text, with its symbols in ASCII if they cannot be shown."""
-        return text if self.fancy else text.translate(_IN_ASCII)
+        return text if self.fancy else _PICTURE.sub(_short_name, text).translate(_IN_ASCII)
 
     def card(self, laid: Laid, marked: bool = False) -> Cell:
         """One card. Its facing shows in the text itself, not only in its colour."""

@@ -3,7 +3,7 @@
 from cardwright.cards.deck import deck_named
 from cardwright.errors import ImpossibleError
 from cardwright.gronky.card import Card
-from cardwright.handling.moves import random_order
+from cardwright.handling.moves import shuffle
 from cardwright.pile import seeded
 
 
@@ -16,7 +16,7 @@ class Deck:
 
     def shuffle(self) -> None:
         """Bring back every card, and shuffle."""
-        self._ids = random_order(len(deck_named("gronky").cards), self._random)
+        self._ids = shuffle(range(len(deck_named("gronky").cards)), self._random)
 
     def draw(self) -> Card:
         """Remove the top card and return it."""

@@ -4,22 +4,22 @@ import sys
 import time
 from collections.abc import Iterable, Sequence
 
-from cardwright.cards.card import Card
-from cardwright.cards.deck import Deck, deck_named
+from cardwright import limits
+from cardwright.cards.deck import AnyDeck, Deck, layout
 from cardwright.errors import ImpossibleError, counted, quoted
-from cardwright.handling.sorting import binary_search, insertion_sort, selection_sort
+from cardwright.hands import search, sort
 from cardwright.pile import Pile
 
 
-def main(size: int | None = None, seed: int | None = None, deck: str = "gronky") -> None:
+def main(size: int | None = None, seed: int | None = None, deck: AnyDeck = "gronky") -> None:
     """Deal a hand and offer the menu until the user quits, or their input ends."""
-    pack = deck_named(deck)
-    most = len(pack.cards)
+    pack = Deck.load(deck)
+    most = min(len(pack.cards), limits.CARDS_IN_A_SLOW_SORT)
     if size is not None and not 1 <= size <= most:
         raise ImpossibleError(f"a hand holds from 1 to {most} {pack.name} cards, not {size}")
     try:
         size = size or _ask("How many cards in your hand", most)
-        hand = list(Pile.full(pack.name).shuffle(seed).take(size))
+        hand = Pile.full(pack).shuffle(seed).take(size)
         print(f"You hold {counted(size, 'card')}.")
         _menu(hand, pack)
     except (EOFError, KeyboardInterrupt):
@@ -42,11 +42,12 @@ def thinking() -> None:
     print()
 
 
-def _menu(hand: list[Card], deck: Deck) -> None:
+def _menu(hand: Pile, deck: Deck) -> None:
+    design = layout(deck).design
     options = [
         "Display hand",
-        f"Sort by {deck.rank_word}",
-        f"Sort by {deck.suit_word}",
+        f"Sort by {design.rank_word}",
+        f"Sort by {design.suit_word}",
         "Search for card",
         "Quit",
     ]
@@ -54,32 +55,37 @@ def _menu(hand: list[Card], deck: Deck) -> None:
         if choice == 1:
             displayHand(hand)
         elif choice == 2:
-            _sort_by_title(hand, deck)
+            hand = _sort_by_title(hand, deck)
         elif choice == 3:
-            _sort_by_gang(hand, deck)
+            hand = _sort_by_gang(hand, deck)
         else:
-            _search(hand, deck)
+            hand = _search(hand, deck)
 
 
-def _sort_by_title(hand: list[Card], deck: Deck) -> None:
-    print(f"Selection sort by {deck.rank_word}", end="")
+def _sort_by_title(hand: Pile, deck: Deck) -> Pile:
+    print(f"Selection sort by {layout(deck).design.rank_word}", end="")
     thinking()
-    hand[:] = selection_sort(hand, deck.by_rank)
+    return sort(hand, by="rank", algorithm="selection").cards
 
 
-def _sort_by_gang(hand: list[Card], deck: Deck) -> None:
-    print(f"Insertion sort by {deck.suit_word}", end="")
+def _sort_by_gang(hand: Pile, deck: Deck) -> Pile:
+    print(f"Insertion sort by {layout(deck).design.suit_word}", end="")
     thinking()
-    hand[:] = insertion_sort(hand, deck.by_suit)
+    return sort(hand, by="suit", algorithm="insertion").cards
 
 
-def _search(hand: list[Card], deck: Deck) -> None:
-    title = _choose(f"Which {deck.rank_word}?", deck.ranks)
-    gang = _choose(f"Which {deck.suit_word}?", deck.suits)
-    wanted = deck.card(title - 1, gang - 1)
-    _sort_by_gang(hand, deck)
-    found = binary_search(hand, wanted, deck.by_suit) is not None
+def _search(hand: Pile, deck: Deck) -> Pile:
+    cards = layout(deck)
+    design = cards.design
+    title = _choose(f"Which {design.rank_word}?", [*design.ranks, *(c.name for c in cards.extras)])
+    if title > len(design.ranks):
+        wanted = cards.extras[title - len(design.ranks) - 1]
+    else:
+        wanted = cards.card(title - 1, _choose(f"Which {design.suit_word}?", design.suits) - 1)
+    hand = _sort_by_gang(hand, deck)
+    found = search(wanted, hand, by="suit").found
     print(f"{wanted.name} is {'' if found else 'not '}in your hand.")
+    return hand
 
 
 def _choose(heading: str, options: Sequence[str]) -> int:

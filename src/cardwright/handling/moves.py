@@ -140,18 +140,16 @@ def cut_and_riffle(cards: Sequence[T], drops: Sequence[int]) -> list[T]:
     return riffle(*take(cards, drops.count(0)), drops)
 
 
-def random_order(size: int, random: Random) -> list[int]:
-    """Every order of the indexes is equally likely."""
-    order = list(range(size))
-    random.shuffle(order)
-    return order
+def shuffle(cards: Iterable[T], random: Random) -> list[T]:
+    """Every order is equally likely."""
+    shuffled = list(cards)
+    random.shuffle(shuffled)
+    return shuffled
 
 
 def random_drops(one: int, other: int, random: Random) -> list[int]:
     """Every interleaving of packets of these sizes is equally likely."""
-    drops = [0] * one + [1] * other
-    random.shuffle(drops)
-    return drops
+    return shuffle([0] * one + [1] * other, random)
 
 
 def random_bits(size: int, random: Random) -> list[int]:

@@ -17,7 +17,6 @@ _HINTS = {
     "||": "write `or`",
     "!": "write `not`",
     "...": "a range has two dots, as in `1..5`",
-    "…": "a range has two dots, as in `1..5`",
     ".": "a statement needs no full stop",
     "{": "a block follows a colon",
     "then": "a block follows a colon",

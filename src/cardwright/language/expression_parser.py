@@ -1,10 +1,11 @@
 """Parse an expression. Each method is a rule of the grammar, from loosest to tightest."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from cardwright import limits
 from cardwright.cards.card import Card
+from cardwright.cards.deck import Deck
 from cardwright.errors import CardwrightError, did_you_mean, listed, quoted
 from cardwright.language.cursor import RESERVED, Complaint, Cursor
 from cardwright.language.lexer import Token
@@ -41,6 +42,8 @@ class ExpressionParser(Cursor):
     """Reads expressions from a line."""
 
     depth = 0
+    deck: Deck | None = None  # the one that was given
+    dealt: Deck | None = None  # the one that `start` drew on
 
     def expression(self) -> Expression:
         return self._joined("or", lambda: self._joined("and", self._negation))
@@ -149,10 +152,10 @@ class ExpressionParser(Cursor):
                 raise Complaint(token.span, "this text holds a control character", "remove it")
             return text
         if token.kind == "card":
-            try:
-                return Card(token.text)
-            except CardwrightError:
-                raise Complaint(token.span, "this is not a card of the standard deck") from None
+            for deck in (self.dealt or self.deck, None):
+                with suppress(CardwrightError):
+                    return Card(token.text, deck)
+            raise Complaint(token.span, "this is not a card of the deck")
         if len(token.text) > limits.DIGITS + 1 or int(token.text) > limits.LARGEST_NUMBER:
             raise Complaint(token.span, f"this number is past the limit of 10^{limits.DIGITS}")
         return int(token.text)

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 from cardwright import limits
 from cardwright.cards.card import Card, face_of, numbered
-from cardwright.cards.deck import deck_named
+from cardwright.cards.deck import layout
 from cardwright.cards.notation import card_range
 from cardwright.cards.words import fold, in_words
 from cardwright.errors import did_you_mean, listed, quoted
@@ -47,9 +47,11 @@ class Pack:
         if self.cards is None:
             return frozenset(map(numbered_card, range(1, limits.CARDS_IN_A_ROUTINE + 1)))
         faces = [face_of(card) for card in self.copies]
-        whole = [c for name in {f.deck for f in faces} if name for c in deck_named(name).cards]
-        bare = any(face.kind == "rank" for face in faces)
-        return frozenset([*(deck_named("standard").bare_ranks * bare), *whole, *self.copies])
+        cards = set(self.copies)
+        for deck, bare in {(face.deck, face.kind == "rank") for face in faces}:
+            if deck:
+                cards.update(layout(deck).bare_ranks if bare else deck.cards)
+        return frozenset(cards)
 
     def words(self, kind: str) -> frozenset[str]:
         """The deck's ranks, suits, colours or names."""

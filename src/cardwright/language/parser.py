@@ -1,6 +1,7 @@
 """Parse a whole routine, going on past each mistake so that all are found at once."""
 
 from cardwright import limits
+from cardwright.cards.deck import Deck
 from cardwright.errors import quoted
 from cardwright.language import tree
 from cardwright.language.cursor import Complaint
@@ -12,8 +13,8 @@ from cardwright.language.statement_parser import HEADINGS, StatementParser
 class Parser:
     """After `routine`, `mistakes` holds what was wrong, and `unread` the words on those lines."""
 
-    def __init__(self, source: Source, deck: str | None) -> None:
-        self._source, self._deck = source, deck
+    def __init__(self, source: Source, deck: Deck | None, dealt: Deck | None) -> None:
+        self._source, self._deck, self._dealt = source, deck, dealt
         self.mistakes: list[Mistake] = []
         self.unread: set[str] = set()
 
@@ -26,8 +27,9 @@ class Parser:
             if len(self.mistakes) > MOST_MISTAKES:
                 break
             reader = StatementParser(self._source, line.tokens)
-            reader.deck = self._deck
+            reader.deck, reader.dealt = self._deck, self._dealt
             self._rest_of_line(reader, line, block, depth, one_line_block=False)
+            self._dealt = self._dealt or reader.dealt
         return block
 
     def _rest_of_line(

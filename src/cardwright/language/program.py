@@ -1,11 +1,15 @@
 """A routine that has been parsed and checked whole."""
 
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from cardwright import limits
+from cardwright.cards.card import Card
+from cardwright.cards.deck import Deck, deck_of
+from cardwright.cards.lists import read_list, repeats
 from cardwright.errors import WrongTypeError, quoted
 from cardwright.language import tree
 from cardwright.language.kinds import Kinds
@@ -59,34 +63,43 @@ def deep_stack() -> Iterator[None]:
         sys.setrecursionlimit(before)
 
 
-def parse(text: str, name: str, deck: str | None, start: tree.Start | None = None) -> Program:
+def parse(text: str, name: str, deck: Deck | None, start: tree.Start | None = None) -> Program:
     """Check a whole text, and raise one error that holds every mistake."""
     if not isinstance(text, str):
         raise WrongTypeError(f"a routine is text, not {quoted(repr(text))}")
     limits.check(len(text), limits.ROUTINE_BYTES, "characters in the routine")
     source = Source(text, name)
     with deep_stack():
-        parser = Parser(source, deck)
+        parser = Parser(source, deck, deck_of(_listed(start)) if start else None)
         block = parser.routine()
         mistakes = parser.mistakes
         mistakes += _misplaced(block)
         names = Names(block, parser.unread, mistakes)
         kinds = Kinds(source, block, names, mistakes)
     own = next((s for s in block if isinstance(s, tree.Start)), None)
-    if effective := start or own:
+    if (effective := start or own) and effective.cards != []:  # with none, they come later
         mistakes += Pack.of(effective).mistakes(block, claims=True)
     if mistakes:
         raise routine_error(source, mistakes)
-    program = Program(source, block, names, kinds.of_slot, own, tuple(_stale_facing(block)))
+    warnings = list(_stale_facing(block))
+    if own and not start and (problem := repeats(_listed(own), deck)):
+        warnings.insert(0, Mistake.at(own.span, problem))
+    program = Program(source, block, names, kinds.of_slot, own, tuple(warnings))
     return program.starting(start) if start else program
 
 
-def parse_start(text: str, deck: str | None) -> tree.Start:
-    """What would follow `start`, given from outside the routine."""
-    words = " ".join(text.replace(";", " ").split())
-    start = parse(f"start {words}", "--start", deck).start
-    assert start is not None
-    return replace(start, span=GIVEN)
+def given_start(cards: str | Iterable[object], deck: Deck | None) -> tree.Start:
+    """A list of cards in any form, or what would follow `start`, from outside the routine."""
+    if isinstance(cards, str) and re.search(r"\b(cards?|face\s+(up|down))\s*\Z", cards, re.I):
+        start = parse(f"start {' '.join(cards.replace(';', ',').split())}", "--start", deck).start
+        assert start is not None
+        return replace(start, span=GIVEN)
+    laid = read_list(cards, deck, limits.CARDS_IN_A_ROUTINE)
+    return tree.Start(GIVEN, [card for card, _ in laid], False)
+
+
+def _listed(start: tree.Start) -> list[Card]:
+    return start.cards if isinstance(start.cards, list) else []
 
 
 def _misplaced(block: tree.Block) -> Iterator[Mistake]:
@@ -103,7 +116,9 @@ def _misplaced(block: tree.Block) -> Iterator[Mistake]:
             if start:
                 yield Mistake.at(statement.span, f"the routine has started, on line {start}")
             elif moved:
-                yield Mistake.at(statement.span, f"`start` must come before line {moved}")
+                yield Mistake.at(
+                    statement.span, f"`start` must come before the move on line {moved}"
+                )
             start = statement.span.line
             size = (
                 None if isinstance(statement.cards, list) else tree.written_number(statement.cards)

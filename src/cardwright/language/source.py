@@ -9,7 +9,7 @@ from cardwright.errors import CardwrightError, LimitError, printable, with_hint
 MOST_MISTAKES = 100
 
 _LINE_END = re.compile("\r\n|[\n\r\x0b\x0c\x85\u2028\u2029]")
-_INVISIBLE = re.compile("[\ufeff\u200b\u2060\xad]")
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\xad]")
 
 
 class Span(NamedTuple):

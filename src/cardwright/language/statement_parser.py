@@ -2,6 +2,7 @@
 
 from cardwright import limits
 from cardwright.cards.card import Card
+from cardwright.cards.deck import deck_of
 from cardwright.cards.notation import BadCard, read_cards
 from cardwright.errors import CardwrightError, did_you_mean, quoted
 from cardwright.language import tree
@@ -43,8 +44,6 @@ _EXAMPLES = {"N": "2", "N?": "", "N...": "1, 3", "P": "left", "P...": "left, rig
 
 class StatementParser(ExpressionParser):
     """Reads statements from a line."""
-
-    deck: str | None = None
 
     def statement(self) -> tree.Statement:
         """A statement with no block."""
@@ -180,7 +179,8 @@ class StatementParser(ExpressionParser):
         else:
             span = tokens[0].span.through(tokens[-1].span)
             text = self.source.lines[span.line - 1][span.start : span.end]
-            start = tree.Start(first.span, self._cards(text, span), face_up)
+            start = tree.Start(first.span, cards := self._cards(text, span), face_up)
+            self.dealt = self.dealt or deck_of(cards)
         self.at = end
         return start
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from math import comb, factorial
 
+from cardwright.budget import TooLarge
 from cardwright.handling import moves
-from cardwright.prove.budget import TooLarge
 from cardwright.prove.diagrams import VARIABLES, Cases, add_case
 from cardwright.prove.needs import MANY_CHOICES
 from cardwright.prove.pools import Pool

@@ -9,7 +9,7 @@ from itertools import pairwise
 from operator import or_
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from cardwright.prove.budget import Budget
+from cardwright.budget import Budget
 from cardwright.prove.tokens import COIN
 
 if TYPE_CHECKING:

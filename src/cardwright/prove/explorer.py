@@ -6,11 +6,11 @@ from collections.abc import Hashable
 from typing import Any
 
 from cardwright import limits
+from cardwright.budget import TooLarge
 from cardwright.handling.moves import TooFew
 from cardwright.language import tree
 from cardwright.prove.batch import Batch, Trail, Turning, joined, with_conditions_joined
 from cardwright.prove.blind import BlindLine, Plan, is_blind
-from cardwright.prove.budget import TooLarge
 from cardwright.prove.chance import ProofTable
 from cardwright.prove.setting import WATCHED, Setting, State
 from cardwright.prove.tally import Ending, Tally

@@ -8,12 +8,12 @@ from dataclasses import replace
 from fractions import Fraction
 from random import Random
 
+from cardwright.budget import Budget, Progress, TooLarge
 from cardwright.errors import UnreadableError, quoted
 from cardwright.language import tree
 from cardwright.language.program import deep_stack
 from cardwright.language.source import Mistake, routine_error
 from cardwright.prove.batch import Batch
-from cardwright.prove.budget import Budget, Progress, TooLarge, Tuning
 from cardwright.prove.explorer import Faulty
 from cardwright.prove.loops import LoopExplorer
 from cardwright.prove.needs import Needs
@@ -21,6 +21,7 @@ from cardwright.prove.proof import Counterexample, Crib, Estimate, Obstacle, Pro
 from cardwright.prove.sampling import Sample
 from cardwright.prove.setting import Setting
 from cardwright.prove.tally import Tally
+from cardwright.prove.tuning import Tuning
 from cardwright.prove.walker import Place
 from cardwright.prove.witness import Witness
 from cardwright.running.choices import check_names_a_choice, frozen

@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from random import Random
 
+from cardwright.budget import Progress
 from cardwright.language.source import RoutineError
-from cardwright.prove.budget import Progress
 from cardwright.running.choices import Choice, Chooser
 from cardwright.running.performer import Performer
 from cardwright.running.show import Show

@@ -5,16 +5,17 @@ from __future__ import annotations
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
+from cardwright.budget import Budget
 from cardwright.cards.card import Card
 from cardwright.language import kinds, tree
 from cardwright.language.expression_parser import FACE_FUNCTIONS
 from cardwright.language.names import HAND
 from cardwright.language.program import Program
-from cardwright.prove.budget import Budget, Tuning
 from cardwright.prove.diagrams import Condition, Diagrams
 from cardwright.prove.needs import Reader, may_hold_cards
 from cardwright.prove.pools import Pool
 from cardwright.prove.tokens import Mark, Slot, Tokens
+from cardwright.prove.tuning import Tuning
 from cardwright.prove.weaves import Loom
 from cardwright.running.expressions import Evaluate
 from cardwright.running.statements import Statements

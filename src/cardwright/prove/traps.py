@@ -1,14 +1,15 @@
 """Whether a real run has entered a loop that it can never leave."""
 
+from cardwright.budget import Budget, TooLarge
 from cardwright.language import tree
 from cardwright.language.program import Program
 from cardwright.prove.batch import Batch
-from cardwright.prove.budget import Budget, TooLarge, Tuning
 from cardwright.prove.explorer import Faulty
 from cardwright.prove.loops import LoopExplorer, leading_to
 from cardwright.prove.needs import Needs
 from cardwright.prove.setting import MARKS, Setting, State
 from cardwright.prove.tidy import Tidy
+from cardwright.prove.tuning import Tuning
 from cardwright.prove.walker import Place
 from cardwright.running.stage import Real, Stage
 from cardwright.running.values import PileName, Value

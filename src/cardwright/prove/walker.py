@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cardwright import limits
+from cardwright.budget import TooLarge
 from cardwright.language import tree
 from cardwright.language.names import HAND, SHOWN
 from cardwright.prove.batch import Batch, joined
-from cardwright.prove.budget import TooLarge
 from cardwright.prove.chance import ProofTable
 from cardwright.prove.needs import Needs, Piles
 from cardwright.prove.setting import STACK, Setting

@@ -72,7 +72,7 @@ class Chooser:
         return self.random.randrange(len(options))
 
     def order(self, site: Site, size: int) -> list[int]:
-        return moves.random_order(size, self.random)
+        return moves.shuffle(range(size), self.random)
 
     def drops(self, site: Site, one: int, other: int | None) -> list[int]:
         if other is None:

@@ -75,7 +75,7 @@ def _why_not(condition: tree.Expression, stage: Stage, expressions: Expressions)
     found = [
         f"{quoted(expressions.text(side))} is {written(faces(stage, value(side)))}"
         for side in sides
-        if not all(isinstance(e, tree.Constant) or list(e.parts()) for e in tree.within([side]))
+        if not all(not isinstance(e, tree.Name) for e in tree.within([side]))
     ]
     return " and ".join(found) or f"{quoted(expressions.text(condition))} is not so"
 

@@ -24,6 +24,7 @@ from cardwright.running.values import Value
 from cardwright.solve.blank_stage import BlankStage, DeadEnd
 
 _MOST_RUNS_CHECKED = 20_000
+_FACING = ("up", "down", "count up", "count down")
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,11 @@ class Arrangement:
 class _Counting(Chooser):
     """Takes each outcome of the open choices in turn, the plainest first."""
 
-    def __init__(self) -> None:
+    def __init__(self, program: Program) -> None:
+        super().__init__(Plainest.random)
+        kept = (s for s in tree.statements(program.block) if not tree.is_claim(s))
+        read = tree.within(expression for s in kept for expression in s.expressions())
+        self._facing = any(tree.is_operation(e, *_FACING) for e in read)
         self.guesses = Guesses()
         self.met: list[Site] = []
         self.varied: Site | None = None
@@ -72,7 +77,7 @@ class _Counting(Chooser):
         return drops + [0] * left[0] + [1] * left[1]
 
     def flips(self, site: Site, size: int) -> list[int]:
-        return [index for index in range(size) if self._guess(site, 2)]
+        return [index for index in range(size * self._facing) if self._guess(site, 2)]
 
     def rounds(self, site: Site) -> int:
         return self._guess(site, _MOST_RUNS_CHECKED + 1)
@@ -114,11 +119,11 @@ def _starting(program: Program, cards: Sequence[Card]) -> Show:
 
 
 def _search(show: Show, wanted: Sequence[Card], wishes: Wishes, deadline: float) -> Arrangement:
-    performer, guesses = show.performer, Guesses()
+    performer, guesses, counting = show.performer, Guesses(), _Counting(show.program)
     starts: list[tuple[list[Card], list[int]]] = []
     most, finished, reason, open_choice = 0, False, "", None
     while not finished and not (len(starts) > 1 and most == len(wanted)):
-        counting = _Counting()
+        counting.guesses, counting.met = Guesses(), []
         chooser = Instructed(wishes, performer.sites, counting)
         stage = BlankStage(performer, chooser, wanted, guesses)
         stop = performer.run(stage)
@@ -169,7 +174,7 @@ def _another_card_fits(stop: Stop, stage: BlankStage) -> bool:
 
 def _check(show: Show, expected: Sequence[Card], wishes: Wishes, deadline: float) -> None:
     """Perform the answer with real cards, under every outcome of the choices left open."""
-    performer, counting = show.performer, _Counting()
+    performer, counting = show.performer, _Counting(show.program)
     for runs in count(1):
         chooser = Instructed(wishes, performer.sites, counting)
         stage = _Audience(performer.compiled, performer.reals, chooser)

@@ -1,29 +1,18 @@
-"""The time and memory that a proof may take, and word of its progress."""
+"""The time and memory that a proof or a search may take, and word of its progress."""
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import Any
 
 from cardwright import limits
-from cardwright.language.tree import Statement
 
 Progress = Callable[[str], None]
 
 
-@dataclass(frozen=True)
-class Tuning:
-    """When each method is used. No value here may change an answer; the tests vary them all."""
-
-    few: int = 1024  # outcomes of a riffle or flip that are simply listed
-    listable: int = 2**20  # the same, when later choices would multiply the diagrams
-    deepest_pools: int = 3  # in a loop without bound, where pools would nest for ever
-    most_tables: int = 3_000_000
-
-
 class TooLarge(Exception):
-    """The exact method cannot finish. The explorer fills in `statement`."""
+    """The job cannot finish."""
 
-    statement: Statement | None = None
+    statement: Any = None  # the line of a routine to blame, where that is known
 
 
 class Budget:
@@ -50,7 +39,7 @@ class Budget:
             self._check_memory()
 
     def _check_memory(self) -> None:
-        import psutil  # only a long proof pays for the import
+        import psutil  # only a long job pays for the import
 
         used = psutil.Process().memory_info().rss
         self._memory_at_first = self._memory_at_first or used

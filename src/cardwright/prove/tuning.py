@@ -1,0 +1,13 @@
+"""When the prover uses each of its methods."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """No value here may change an answer; the tests vary them all."""
+
+    few: int = 1024  # outcomes of a riffle or flip that are simply listed
+    listable: int = 2**20  # the same, when later choices would multiply the diagrams
+    deepest_pools: int = 3  # in a loop without bound, where pools would nest for ever
+    most_tables: int = 3_000_000

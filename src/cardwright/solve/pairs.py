@@ -1,0 +1,21 @@
+"""A start and a target, which must hold the same cards."""
+
+from collections import Counter
+
+from cardwright import limits
+from cardwright.cards.deck import AnyDeck
+from cardwright.errors import ImpossibleError, counted, quoted
+from cardwright.pile import Cards, Pile
+
+
+def start_and_target(start: Cards, target: Cards, deck: AnyDeck | None) -> tuple[Pile, Pile]:
+    one, other = Pile(start, deck), Pile(target, deck)
+    limits.check(max(len(one), len(other)), limits.CARDS_IN_A_ROUTINE, "cards")
+    held, wanted = Counter(one), Counter(other)
+    for card in [*(wanted - held), *(held - wanted)]:
+        raise ImpossibleError(
+            f"the start and the target must hold the same cards, but {quoted(card)} comes "
+            f"{counted(held[card], 'time')} in the start and {counted(wanted[card], 'time')} "
+            "in the target"
+        )
+    return one, other
