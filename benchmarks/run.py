@@ -4,7 +4,7 @@ import sys
 from importlib import import_module
 
 missed = 0
-for name in sys.argv[1:] or ["dealing", "routines", "proofs"]:
+for name in sys.argv[1:] or ["dealing", "routines", "proofs", "finding"]:
     for row in import_module(name).rows():
         print(row, flush=True)
         missed += not row.met

@@ -46,7 +46,7 @@ def printable(text: str) -> str:
 def quoted(thing: object) -> str:
     """The user's own text for a message: marked off, harmless and short."""
     text = str(thing)
-    return f"`{printable(text if len(text) <= 60 else text[:57] + '...')}`"
+    return f"`{printable(text if len(text) <= 60 else text[:35] + '...' + text[-22:])}`"
 
 
 def counted(number: int, noun: str) -> str:

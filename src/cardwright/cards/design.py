@@ -149,7 +149,7 @@ class _Table:
         word = " ".join(str(value).split())
         if not word.strip(",; "):
             raise self.fault(key, "holds an empty text")
-        if not word.isprintable() or word.startswith("~"):
+        if not re.sub("[\u200c\u200d]", "", word).isprintable() or word.startswith("~"):
             raise self.fault(key, f"holds {quoted(word)}, with a control character or a first `~`")
         if len(word) > _LONGEST_WORD and key != "about":
             raise self.fault(key, f"holds {quoted(word)}, past {_LONGEST_WORD} characters")

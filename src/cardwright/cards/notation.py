@@ -102,7 +102,7 @@ class _Reader:
     def __init__(self, text: str, deck: Deck | None, limit: int, where: str | None = None) -> None:
         if pasted := _PASTED.fullmatch(text):
             text = _LIST_MARKS.sub(" ", text)
-        _refuse_thousands(text, bool(pasted))
+        _refuse_thousands(text, bool(pasted), where)
         self.text, self.deck, self.limit, self.where = text, deck, limit, where
         self.first_deck = next(decks_to_try(deck))
         self.tokens = tokens_in(text)
@@ -244,13 +244,14 @@ def _line_of(text: str, offset: int) -> str:
     return f"line {len((text[:offset] + '.').splitlines())}, " if several else ""
 
 
-def _refuse_thousands(text: str, pasted: bool = False) -> None:
+def _refuse_thousands(text: str, pasted: bool = False, where: str | None = None) -> None:
     for match in _grouped_numbers(text):
         word = match[0]
         if pasted and ",0" not in word:
             continue
+        where = where or f"{_line_of(text, match.start())}character {match.start() + 1}"
         raise AmbiguousError(
-            f"{quoted(word)} ({_line_of(text, match.start())}character {match.start() + 1}) could "
+            f"{quoted(word)} ({where}) could "
             f"be one number or several; write {quoted(word.replace(',', ''))} for one, "
             "or put a space after each comma"
         )

@@ -14,7 +14,7 @@ from cardwright.errors import did_you_mean, quoted
 
 SAME_MARK = str.maketrans("♤♡♢♧❤−–", "♠♥♦♣♥--", "\ufe0e\ufe0f")
 
-_NUMBER = re.compile(r"[-+]?(?:[0-9]+|[0-9]*\.[0-9]+)")
+_NUMBER = re.compile(r"[-+]?(?:[0-9]+|[0-9]*\.[0-9]+)(?:[eE][-+][0-9]{1,2})?")
 _TENS = ("T", "0")
 _LOOKALIKES = str.maketrans("OoIl", "0011")
 
@@ -37,7 +37,8 @@ class Spellings:
         word = word.translate(SAME_MARK)
         if _NUMBER.fullmatch(word):
             limits.check(len(word.lstrip("+-")), limits.DIGITS + 1, "digits in a number")
-            return [Laid(numbered(Decimal(word) if "." in word else int(word)), True)]
+            whole = word.lstrip("+-").isdecimal()
+            return [Laid(numbered(int(word) if whole else Decimal(word)), True)]
         for short in self._short:
             if laid := short.get(word):
                 return [laid]
@@ -123,6 +124,8 @@ def decks_to_try(deck: Deck | None) -> Iterator[Spellings]:
 def likely_meaning(text: str, deck: Deck | None) -> str:
     """A hint at what an unreadable card was meant to be."""
     first, *others = decks_to_try(deck)
+    if fold(text) in ("card", "rank", "suit"):
+        return "a table needs a header with `card`, or with both `rank` and `suit`"
     if "..." in text or "…" in text:
         return "a range has two dots, as in `1..5`"
     ends = re.fullmatch(r"(\w+)[-–](\w+)", text)

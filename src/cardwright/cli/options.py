@@ -67,7 +67,9 @@ def cards_text(cards: Sequence[str], file: str | None) -> str:
         return " ".join(cards)
     if cards:
         raise AmbiguousError("there are cards in the arguments and a --file too; give only one")
-    return read_text(file)
+    if not (text := read_text(file)).strip():
+        print(f"cardwright: warning: {quoted(file)} is empty", file=sys.stderr)
+    return text
 
 
 def routine_options(command: F) -> F:

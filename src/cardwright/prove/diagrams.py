@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import reduce
@@ -34,6 +35,8 @@ class Diagrams:
         from oxidd.bcdd import BCDDManager  # most proofs need no diagram
 
         self.budget = budget
+        # Its worker would otherwise reserve a gigabyte of stack, and fail under a cap on memory.
+        os.environ.setdefault("OXIDD_STACK_SIZE", str(64 << 20))
         self._manager = BCDDManager(_NODES, _CACHE, 1)
         self._manager.add_vars(VARIABLES)
         self.always, self.never = self._manager.true(), self._manager.false()

@@ -65,6 +65,9 @@ class Prover:
     def prove(self) -> Proof:
         with deep_stack(), _no_collector():
             proof = self._decide()
+            # Diagrams hold threads and memory, so free them now, while they are still young.
+            self._budget.doing = str
+            gc.collect(0)
         warnings = [*map(self._source.warning, self._show.program.warnings), *proof.warnings]
         return replace(proof, claims=len(self._claims), warnings=tuple(warnings))
 

@@ -32,7 +32,9 @@ def _replay(result: Any) -> Replay:
     if not isinstance(result, Mapping) or "format" not in result:
         raise _refusal('it has no "format", so it is not the output of `perform` or `prove`')
     if type(result["format"]) is not int or result["format"] != FORMAT:
-        raise _refusal(f"it is format {quoted(result['format'])}, and this release reads {FORMAT}")
+        raise _refusal(
+            f"it is format {quoted(repr(result['format']))}, and this release reads {FORMAT}"
+        )
     if "choices" in result:
         earlier = _replay(result["earlier"]).runs if result.get("earlier") else []
         return Replay([*earlier, _run(result["choices"])], result.get("endless") is True)
