@@ -110,6 +110,9 @@ class Enumerator:
         )
         clash = any(len(found) > 1 for key, found in self.secrets.items() if key[0] == by)
         counted = not self.unbounded and not clash and good + bad
+        early = by != "all" and any(key[0] is None for key in self.secrets)
+        if early and not clash and any(len(found) > 1 for found in self.secrets.values()):
+            return "refuted" if bad else "undecided", None
         return "refuted" if bad or clash else "proved", good / (good + bad) if counted else None
 
     def end(self, how, table, weights):
@@ -264,7 +267,7 @@ class Enumerator:
         seen = tuple(self.seen(self.value(part, t)) for part in s.seen)
         secret = self.seen(self.value(s.secret, t))
         for by in ("all", t.by):
-            self.secrets[by, s, seen].add(secret)
+            self.secrets[by, s, repr(seen)].add(repr(secret))
         return [t]
 
     def move(self, s, t, here):

@@ -165,6 +165,37 @@ def test_a_sample_is_never_a_proof(cardwright):
     assert result["obstacle"]["line"] == 3
 
 
+def test_slow_counting_keeps_to_the_time_limit():
+    text = (
+        "start standard; shuffle; let cards = AS..KS; let more = AH..KH\n"
+        "claim all(hand[i] != cards[i] and hand[-i] != more[i] for i in 1..13)"
+    )
+    assert prove(text, time_limit=1).verdict == "refuted"
+
+
+def test_a_followed_card_may_be_shuffled_out_of_a_riffle():
+    text = "start {}\nlet c = hand[1]\ntake {} to q\nriffle q\ntake 2 to p\nwith p: shuffle\n"
+    text += "claim count([c, p[1]], red) == 0"
+    assert prove(text.format("standard", 26)).probability == Fraction(1, 2)
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"), [("1 determines x", "refuted"), ("x determines n", "proved")]
+)
+def test_a_truth_is_not_the_number_one(claim, verdict):
+    text = "start 3 cards\nchoose n from 1..2\nlet x = 1\nif n == 2: let x = 1 == 1\n"
+    assert prove(f"{text}claim {claim}").verdict == verdict
+
+
+def test_by_says_what_its_rows_leave_out():
+    early = prove("start AS AH; cut any; claim 1 determines hand[1]; choose k from 1..2", by="k")
+    assert {share.verdict for share in early.by.values()} == {"undecided"}
+    before = prove("start AS AH; cut any; claim red(hand[1]); choose k from 1..2", by="k")
+    assert "fail without making this choice" in before.warnings[0]
+    idle = prove("start AS; choose k from 1..2\nif k == 1: claim black(hand[1])", by="k")
+    assert "no claim is reached when this choice is 2" in idle.warnings[0]
+
+
 def test_a_sampled_failure_is_a_refutation():
     proof = prove(HUGE.format("% 2 == 0"), time_limit=1)
     assert (proof.verdict, proof.probability) == ("refuted", None)

@@ -51,6 +51,8 @@ class Explorer(Walker):
         if batch.steps > limits.STEPS:
             raise TooLarge(too_many_steps().problem)
         self.tally.reached.add(op.statement)
+        if self.setting.watched and tree.is_claim(op.statement):
+            self.tally.judged.update(state[1][WATCHED] for state in batch.tables)
         found, spent = self._every_way(op, batch)
         parts = defaultdict(list)
         for (way, denominator), tables in found.items():

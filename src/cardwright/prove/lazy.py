@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import NoReturn
 
 from cardwright.cards.card import Card
 from cardwright.errors import quoted
@@ -36,7 +37,7 @@ class LazyTable(Table):
     tosses: tuple[Condition, int] | None = None
 
     def __init__(self, setting: Setting) -> None:
-        self.setting, self.tokens = setting, setting.tokens
+        self.setting, self.tokens, self.odds = setting, setting.tokens, setting.odds
         self.pack, self.views = setting.compiled.pack, setting.compiled.views
         self.guesses = Guesses()
 
@@ -76,10 +77,13 @@ class LazyTable(Table):
         mark = self._mark_of(card)
         if mark not in self._found:
             suspects = self._suspects(mark)
-            self._found[mark] = self._drawn_to(mark, suspects) or next(
-                slot for slot in suspects if self.probe(slot, mark)
-            )
+            looks = (slot for slot in suspects if self.probe(slot, mark))
+            found = self._drawn_to(mark, suspects) or next(looks, None)
+            self._found[mark] = found or self.lost_card()
         return self._found[mark]
+
+    def lost_card(self) -> NoReturn:
+        raise AssertionError("a marked card is nowhere on the table")
 
     def _drawn_to(self, mark: Mark, suspects: list[Slot]) -> Slot | None:
         """Place a shuffled card with one guess, if its pool holds every place it may be in."""
@@ -89,7 +93,8 @@ class LazyTable(Table):
             return None
         pool = self.pools[cores[0].pool]
         kinds = [n for n, kind in enumerate(pool.kinds) if mark.number in self.tokens.marks[kind]]
-        weights = pools.where_one_lies(pool, [c.mask for c in cores], kinds[0]) if kinds else None
+        masks = [core.mask for core in cores]
+        weights = self.odds.where_one_lies(pool, masks, kinds[0]) if kinds else None
         if not weights:
             return None
         at, part = self.decide(weights), 1 << kinds[0]
@@ -196,7 +201,7 @@ class LazyTable(Table):
         core = self.tokens.core[token]
         assert isinstance(core, Hidden)
         singly = tuple(1 << kind for kind in pools.bits(core.mask))
-        part = singly[self.decide(pools.chances_for_one(self.pools[core.pool], core.mask, singly))]
+        part = singly[self.decide(self.odds.for_one(self.pools[core.pool], core.mask, singly))]
         self._narrow(core, core.mask, (part, 1))
         self.put(slot, self._within(token, core, part))
         self.note_path(slot, ((core.pool, part),))
@@ -226,12 +231,12 @@ class LazyTable(Table):
     ) -> list[tuple[int, int]]:
         """Decide how many of the places fall in each group, and narrow the pool to match."""
         if places == 1:
-            index = self.decide(pools.chances_for_one(self.pools[core.pool], core.mask, masks))
+            index = self.decide(self.odds.for_one(self.pools[core.pool], core.mask, masks))
             self._narrow(core, core.mask, (masks[index], 1))
             return [(index, 1)]
         shares, rest = [], core.mask
         for index, mask in enumerate(masks[:-1]):
-            count = self.decide(pools.chances_for_many(self.pools[core.pool], rest, places, mask))
+            count = self.decide(self.odds.for_many(self.pools[core.pool], rest, places, mask))
             self._narrow(core, rest, (mask, count), (rest ^ mask, places - count))
             shares.append((index, count))
             rest, places = rest ^ mask, places - count

@@ -5,11 +5,10 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from fractions import Fraction
 from random import Random
 
 from cardwright.budget import Budget, Progress, TooLarge
-from cardwright.errors import UnreadableError, quoted
+from cardwright.errors import UnreadableError, listed, quoted
 from cardwright.language import tree
 from cardwright.language.program import deep_stack
 from cardwright.language.source import Mistake, routine_error
@@ -125,9 +124,11 @@ class Prover:
         by = None
         if self._by is not None:
             outcomes = _in_order(o for ending, o in tally.weights if ending != "dropped")
-            by = {o: _share(tally, o, counted, o in tally.clashing) for o in outcomes}
+            by = {outcome: _share(tally, outcome, counted) for outcome in outcomes}
         empty = [each for each, met in explorer.setting.alls.items() if not met]
         problem = "this `all` is over an empty list in every run, so it says nothing"
+        doubts = [Mistake.at(each.span, problem) for each in empty]
+        doubts += self._left_out(tally, by or {})
         return Proof(
             "refuted" if counterexample else "proved",
             passed / (passed + failed) if counted and not tally.clash else None,
@@ -138,8 +139,24 @@ class Prover:
             dropped=tally.total("dropped")[0] if counted else None,
             any_dropped=bool(tally.total("dropped")[0]),
             cribs=() if tally.clash else tuple(_cribs(tally)),
-            warnings=tuple(self._source.warning(Mistake.at(each.span, problem)) for each in empty),
+            warnings=tuple(map(self._source.warning, doubts)),
         )
+
+    def _left_out(self, tally: Tally, by: dict[str, Share]) -> Iterator[Mistake]:
+        """What the verdicts for each outcome of a choice might be taken to say, but do not."""
+        if not by:
+            return
+        site = self._show.performer.compiled.site
+        choices = filter(tree.is_free_choice, tree.statements(self._show.program.block))
+        span = next(choice.span for choice in choices if site(choice).is_called(self._by))
+        if ("failed", None) in tally.weights:
+            yield Mistake.at(span, "some runs fail without making this choice")
+        if tally.clash and tally.sighted_early:
+            yield Mistake.at(span, "`determines` is met before this choice, so it is not split")
+        if self._claims and None not in tally.judged:
+            idle = [o for o, s in by.items() if s.verdict == "proved" and o not in tally.judged]
+            if idle:
+                yield Mistake.at(span, f"no claim is reached when this choice is {listed(idle)}")
 
     def _refuse_an_empty_proof(self, tally: Tally) -> None:
         if not tally.total("passed")[0]:
@@ -200,10 +217,13 @@ class Prover:
         )
 
 
-def _share(tally: Tally, outcome: str, counted: bool, clashes: bool) -> Share:
+def _share(tally: Tally, outcome: str, counted: bool) -> Share:
     passed, failed = tally.total("passed", outcome)[0], tally.total("failed", outcome)[0]
-    probability: Fraction | None = passed / (passed + failed) if counted and not clashes else None
-    return Share("refuted" if failed or clashes else "proved", probability)
+    if outcome in tally.clashing:
+        return Share("refuted")
+    if tally.clash and tally.sighted_early:  # those sightings are not kept apart by outcome
+        return Share("refuted" if failed else "undecided")
+    return Share("refuted" if failed else "proved", passed / (passed + failed) if counted else None)
 
 
 def _in_order(outcomes: Iterable[str | None]) -> list[str]:
@@ -215,7 +235,7 @@ def _in_order(outcomes: Iterable[str | None]) -> list[str]:
 
 def _cribs(tally: Tally) -> Iterator[Crib]:
     for claim, crib in tally.cribs.items():
-        rows = [(frozen(plain(seen)), frozen(plain(secret))) for seen, (secret, _) in crib.items()]
+        rows = [(frozen(plain(seen)), frozen(plain(secret))) for seen, secret, _ in crib.values()]
         with suppress(TypeError):  # a mix of kinds has no order
             rows.sort(key=lambda row: row[0])
         yield Crib(claim.span.line, tuple(rows))

@@ -12,7 +12,7 @@ from cardwright.running.performer import Performer
 from cardwright.running.show import Show
 from cardwright.running.stage import Stage
 from cardwright.running.stops import Dropped, Endless, Failed, OverLimit
-from cardwright.running.values import Value, outcome_name
+from cardwright.running.values import Value, exactly, outcome_name
 
 _MOST_SIGHTINGS = 200_000
 
@@ -62,7 +62,7 @@ class Sample:
         for key, secret in stage.sightings.items():
             if self.clash is None and len(self._first_seen) < _MOST_SIGHTINGS:
                 earlier, other = self._first_seen.setdefault(key, (secret, stage))
-                if earlier != secret:
+                if exactly(earlier) != exactly(secret):
                     self.clash = (other.choices(), stage.choices())
         watched = None
         if self.by is not None:

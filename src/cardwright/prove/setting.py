@@ -13,6 +13,7 @@ from cardwright.language.names import HAND
 from cardwright.language.program import Program
 from cardwright.prove.diagrams import Condition, Diagrams
 from cardwright.prove.needs import Reader, may_hold_cards
+from cardwright.prove.odds import Odds
 from cardwright.prove.pools import Pool
 from cardwright.prove.tokens import Mark, Slot, Tokens
 from cardwright.prove.tuning import Tuning
@@ -78,7 +79,7 @@ class Setting:
         watched = {s: site for s, site in sites.items() if site.is_called(by)}
         self.watched = set(watched.values())
         self.reader = Reader(self.compiled, watched)
-        self.tokens = Tokens()
+        self.tokens, self.odds = Tokens(), Odds(budget)
         self.memo = Memo()
         self.sees_only_the_token = cache(self._sees_only_the_token)
         self.likenesses: dict[frozenset[View], dict[Card, Card]] = {}

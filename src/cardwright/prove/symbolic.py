@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from typing import NoReturn
 
 from cardwright.language import tree
 from cardwright.prove.diagrams import Cases, Condition, add_case
@@ -56,6 +57,12 @@ class SymbolicTable(LazyTable):
         if isinstance(value, type):
             raise value("")  # a kind of Stop; the performer words it later
         return value
+
+    def lost_card(self) -> NoReturn:
+        # A summary is worked out for all tosses, even those that the table has ruled out.
+        if self._surveying:
+            raise _NoSuchCase
+        super().lost_card()
 
     def look_closer(self, slot: Slot, probe: Probe) -> Value:
         tokens, token = self.tokens, self.piles[slot.pile][slot.index]

@@ -6,10 +6,11 @@ from typing import Literal
 
 from cardwright.language import tree
 from cardwright.prove.batch import Batch, Trail
-from cardwright.running.values import Value
+from cardwright.running.values import Value, exactly
 
 Ending = Literal["passed", "failed", "dropped"]
 Weights = dict[tuple[Ending, str | None], tuple[Fraction, Fraction]]
+Sighting = tuple[Value, Value, Trail]  # what was seen, and the secret
 
 
 class Tally:
@@ -22,9 +23,11 @@ class Tally:
         self.unbounded = False
         self.endless = False  # some run never ends, so the runs cannot be counted
         self.endings = 0
-        self.cribs: dict[tree.Determines, dict[Value, tuple[Value, Trail]]] = defaultdict(dict)
+        self.cribs: dict[tree.Determines, dict[Value, Sighting]] = defaultdict(dict)
         self.clash: tuple[Trail, Trail] | None = None
         self.clashing: set[str | None] = set()
+        self.sighted_early = False  # before the watched choice was made
+        self.judged: set[str | None] = set()  # the watched outcomes with which a claim is met
         self._secrets: dict[tuple[tree.Determines, str | None, Value], Value] = {}
 
     def add(self, ending: Ending, batch: Batch, endless: bool = False) -> None:
@@ -41,13 +44,13 @@ class Tally:
     def sight(
         self, claim: tree.Determines, watched: str | None, seen: Value, secret: Value, trail: Trail
     ) -> None:
-        earlier, way = self.cribs[claim].setdefault(seen, (secret, trail))
-        if earlier != secret and self.clash is None:
+        key, told = exactly(seen), exactly(secret)
+        _, earlier, way = self.cribs[claim].setdefault(key, (seen, secret, trail))
+        if self.clash is None and exactly(earlier) != told:
             self.clash = (way, trail)
-        if (
-            watched is not None
-            and self._secrets.setdefault((claim, watched, seen), secret) != secret
-        ):
+        if watched is None:
+            self.sighted_early = True
+        elif self._secrets.setdefault((claim, watched, key), told) != told:
             self.clashing.add(watched)
 
     def total(self, ending: Ending, watched: str | None = None) -> tuple[Fraction, Fraction]:

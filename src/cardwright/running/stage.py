@@ -10,7 +10,7 @@ from cardwright.running.choices import Choice, Chooser, frozen
 from cardwright.running.statements import Statements
 from cardwright.running.stops import FalseClaim
 from cardwright.running.table import Cards, Site, Table
-from cardwright.running.values import CARD, Held, Value, faces, plain, written
+from cardwright.running.values import CARD, Held, Value, exactly, faces, plain, written
 from cardwright.running.views import View
 
 Sightings = dict[tuple[tree.Determines, Value], Value]
@@ -67,8 +67,8 @@ class Stage(Table):
 
     def sight(self, claim: tree.Determines, seen: Value, secret: Value) -> None:
         self.last_sighting = (seen, secret)
-        before = self.sightings.setdefault((claim, seen), secret)
-        if before != secret:
+        before = self.sightings.setdefault((claim, exactly(seen)), secret)
+        if exactly(before) != exactly(secret):
             raise FalseClaim(
                 f"seeing {', '.join(map(written, seen))} does not tell "
                 f"{written(secret)} from {written(before)}"

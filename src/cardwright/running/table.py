@@ -101,6 +101,9 @@ class Table:
         return found
 
     def check_only_one(self, face: Card) -> None:
+        if self.pack.cards is None:
+            problem = "a card from a range cannot be looked for when the number of cards varies"
+            raise Fault(problem, "read it from a pile, as in `let mine = hand[1]`")
         if not (copies := self.pack.copies[face]):
             raise Fault(f"there is no {quoted(face)} on the table")
         if copies > 1:

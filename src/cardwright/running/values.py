@@ -118,6 +118,14 @@ def faces(table: Table, value: Value) -> Value:
     return table.face(value) if isinstance(value, CARD) else value
 
 
+def exactly(value: Value) -> Hashable:
+    """A key for a value whose cards are faces. Python alone would take a truth for 1 or 0."""
+    if type(value) is tuple:
+        return tuple(map(exactly, value))
+    key: Hashable = (bool, value) if type(value) is bool else value
+    return key
+
+
 def nested(table: Table, items: tuple[Value, ...]) -> tuple[Value, ...]:
     """Refuse a list of lists that is too large or too deep to work with."""
     level: list[Value] = [items]
