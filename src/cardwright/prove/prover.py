@@ -29,7 +29,7 @@ from cardwright.running.stops import OverLimit
 from cardwright.running.values import plain
 
 SAMPLES = 40_000  # puts the 95% interval within 0.005 of any estimate
-_SHARE_FOR_SAMPLING = 0.15
+_SHARE_FOR_SAMPLING = 0.1
 
 
 class Prover:

@@ -69,6 +69,7 @@ class Tidy:
             for pile in range(len(setting.program.names.piles))
             if after.depth(pile)[0] < WHOLE
         ]
+        self._unneeded = [pile for pile, _, _, sized in self._all_blanked if not sized]
         changed = (
             moved | (before.sized - after.sized) | {p for p, _ in before.depths - after.depths}
         )
@@ -94,6 +95,9 @@ class Tidy:
         if variables[MARKS] and self._marks_change:
             kept = self._renumber_marks(variables)
         if kept is not None or self._coarser:
+            if not variables[MARKS]:  # spare the work on piles that are about to go
+                for pile in self._unneeded:
+                    table.piles[pile] = ()
             self._forget(table, kept)
             blanked = self._all_blanked
         if blanked:
@@ -151,9 +155,11 @@ class Tidy:
         for pile, top, bottom, sized in blanked:
             cards = table.piles[pile]
             if not sized:
-                table.piles[pile] = [token for token in cards if token in followed]
+                table.piles[pile] = [t for t in cards if t in followed] if followed else ()
             elif (end := len(cards) - bottom) > top:
-                middle = [token if token in followed else BLANK for token in cards[top:end]]
+                middle = [BLANK] * (end - top)
+                if followed:
+                    middle = [token if token in followed else BLANK for token in cards[top:end]]
                 table.piles[pile] = table.carry(cards, [*cards[:top], *middle, *cards[end:]])
 
     def _simplify_pools(self, table: ProofTable) -> None:
