@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from cardwright.catalogue import built_ins
     from cardwright.hands import Search, Sorting, search, sort
     from cardwright.language.source import RoutineError
+    from cardwright.pictures.playback import playback
+    from cardwright.pictures.sheets import sheet
     from cardwright.prove.proof import Proof
     from cardwright.routine import Routine
     from cardwright.running.performance import Performance
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
     from cardwright.solve.finding import Route, find
     from cardwright.solve.restacking import Restacking, restack
     from cardwright.solve.stacking import Arrangement
+    from cardwright.web.server import serve
 
 __version__ = "0.1.0"
 
@@ -63,9 +66,12 @@ __all__ = [
     "deal_at",
     "deal_steps",
     "find",
+    "playback",
     "restack",
     "reveal_order",
     "search",
+    "serve",
+    "sheet",
     "sort",
 ]
 
@@ -78,6 +84,9 @@ _LAZY = {
     "Routine": "routine",
     "RoutineError": "language.source",
     "built_ins": "catalogue",
+    "playback": "pictures.playback",
+    "serve": "web.server",
+    "sheet": "pictures.sheets",
     **dict.fromkeys(["Search", "Sorting", "search", "sort"], "hands"),
     **dict.fromkeys(["Route", "find"], "solve.finding"),
     **dict.fromkeys(["Restacking", "restack"], "solve.restacking"),

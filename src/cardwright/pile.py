@@ -294,6 +294,11 @@ class Pile:
         names = [pasteable(*laid) for laid in self._cards]
         return f"Pile({names}{deck_argument(deck_of(self) if self else self._deck)})"
 
+    def _repr_svg_(self) -> str:
+        from cardwright.pictures.spreads import spread_svg
+
+        return spread_svg(self._cards)
+
     def _become(self, cards: list[Laid]) -> Self:
         self._cards = cards
         return self

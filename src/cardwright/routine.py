@@ -18,6 +18,7 @@ from cardwright.cards.notation import read_card
 from cardwright.cards.words import fold
 from cardwright.errors import AmbiguousError, UnreadableError, did_you_mean, quoted
 from cardwright.language.program import Program, given_start, parse
+from cardwright.language.source import Mistake
 from cardwright.pile import Cards
 from cardwright.prove.proof import Proof
 from cardwright.running.choices import Chooser, Instructed, Wishes
@@ -140,3 +141,12 @@ class Routine:
         label = labelled(str(card))
         on_table = label in self._show.performer.compiled.pack.copies
         return label if on_table else read_card(card, self._deck).card
+
+
+def show_of(routine: Routine) -> Show:
+    """What performs a routine, for the rest of the package."""
+    return routine._show
+
+
+def warnings_in(routine: Routine) -> tuple[Mistake, ...]:
+    return routine._program.warnings

@@ -87,6 +87,11 @@ class Card:
     def __repr__(self) -> str:
         return f"Card({pasteable(self, True)!r}{deck_argument(self._face.deck)})"
 
+    def _repr_svg_(self) -> str:
+        from cardwright.pictures.faces import card_svg
+
+        return card_svg(self)
+
     def __eq__(self, other: object) -> bool:
         return self._key == other._key if isinstance(other, Card) else NotImplemented
 

@@ -24,7 +24,7 @@ def read_text(path: str | os.PathLike[str], limit: int = limits.FILE_BYTES) -> s
     except (OSError, ValueError) as error:
         raise UnreadableError(f"cannot read {name}: {_reason(error)}") from None
     limits.check(len(data), limit, f"bytes in {name}")
-    return _decode(data, name).replace("\r\n", "\n").replace("\r", "\n")
+    return decoded(data, name)
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:
@@ -55,7 +55,7 @@ def _reason(error: Exception) -> str:
     return str(getattr(error, "strerror", None) or error).lower()
 
 
-def _decode(data: bytes, name: str) -> str:
+def decoded(data: bytes, name: str) -> str:
     """UTF-16 if it is marked so, else UTF-8, else Windows-1252. Nothing is ever replaced."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encodings = ["utf-16"]
@@ -67,7 +67,7 @@ def _decode(data: bytes, name: str) -> str:
         except UnicodeDecodeError:
             continue
         if "\0" not in text:
-            return text
+            return text.replace("\r\n", "\n").replace("\r", "\n")
     raise UnreadableError(
         f"{name} is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark; "
         "save it as plain UTF-8 text"

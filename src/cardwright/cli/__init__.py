@@ -32,7 +32,9 @@ _MODULES = {
     "hand": "piles",
     "blindfold": "piles",
     "convert": "hands",
+    "sheet": "pictures",
     "list": "routines",
+    "serve": "pictures",
 }
 
 

@@ -107,19 +107,6 @@ def load_routine(name: str | None, text: str | None, start: Any, deck: str | Non
     return routine
 
 
-def read_wishes(choose: Sequence[str]) -> dict[str, list[str]]:
-    """The values in each `--choose`, by the choice they are for."""
-    wishes: dict[str, list[str]] = {}
-    for wish in choose:
-        key, equals, values = wish.partition("=")
-        if not equals:
-            raise UnreadableError(f"cannot read --choose {quoted(wish)}; write it like `k=3`")
-        wishes.setdefault(key.strip().lower(), []).extend(
-            value.replace(",", " ").strip() for value in re.split(r",(?![^\[\]]*\])", values)
-        )
-    return wishes
-
-
 def print_json(result: dict[str, Any]) -> None:
     """One JSON object on one line."""
     print(json.dumps(result))

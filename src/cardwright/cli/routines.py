@@ -6,20 +6,20 @@ from textwrap import fill
 import click
 
 from cardwright.cards.card import in_a_line
-from cardwright.cards.files import read_text
+from cardwright.cards.files import read_text, write_text
 from cardwright.catalogue import BuiltIn, built_ins
 from cardwright.cli.options import (
     choose_option,
     json_option,
     load_routine,
     print_json,
-    read_wishes,
     routine_options,
     seed_option,
 )
 from cardwright.draw.runs import legend, performance_lines
 from cardwright.draw.screen import Screen
 from cardwright.errors import AmbiguousError, counted
+from cardwright.running.choices import read_wishes
 
 
 @click.command("perform")
@@ -28,6 +28,7 @@ from cardwright.errors import AmbiguousError, counted
 @choose_option
 @click.option("--replay", metavar="F", help="Repeat a run saved by perform or prove with --json.")
 @click.option("--follow", metavar="CARD", help="Mark one card throughout.")
+@click.option("--html", metavar="F", help="Also write a page that plays the run, with no server.")
 @json_option
 def perform_command(
     routine: str | None,
@@ -38,6 +39,7 @@ def perform_command(
     choose: tuple[str, ...],
     replay: str | None,
     follow: str | None,
+    html: str | None,
     as_json: bool,
 ) -> int:
     """Run a routine once, showing the piles after every step.
@@ -49,6 +51,7 @@ def perform_command(
     Examples:
       cardwright perform twenty-one --choose card=7 --follow 7
       cardwright perform -e "start 6 cards; faro out; cut any" --seed 1
+      cardwright perform hummer-ten --html lesson.html
     """
     if routine == replay == "-":
         raise AmbiguousError("the routine and the replay cannot both come from standard input")
@@ -58,6 +61,10 @@ def perform_command(
         replay=None if replay is None else read_text(replay, 2 * 10**8),
         follow=follow,
     )
+    if html is not None:
+        from cardwright.pictures.playback import playback
+
+        write_text(html, playback(performance))
     if as_json:
         print_json(performance.as_json())
     else:

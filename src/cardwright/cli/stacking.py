@@ -21,7 +21,6 @@ from cardwright.cli.options import (
     choose_option,
     json_option,
     load_routine,
-    read_wishes,
     text_option,
 )
 from cardwright.dealing import DealStep, arrange, deal, deal_at, deal_steps, size_of, spells
@@ -86,7 +85,7 @@ def arrange_command(
         return arrange_for_routine(
             load_routine(routine, text, [], deck),
             given if as_given else ascending(given),
-            read_wishes(choose),
+            choose,
             limits.SECONDS if time_limit is None else time_limit,
             steps,
             as_json,

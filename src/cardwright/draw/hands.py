@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 from cardwright.cards.card import Card, Laid
 from cardwright.draw.screen import Cell, Screen
 from cardwright.errors import counted
-from cardwright.hands import Search, Sorting
+from cardwright.hands import Probe, Search, Sorting
 
 
 def sorting_lines(sorting: Sorting, screen: Screen) -> Iterator[str]:
@@ -27,11 +27,17 @@ def search_lines(search: Search, screen: Screen) -> Iterator[str]:
     """The cards still in play at each probe."""
     cards = list(search.cards)
     yield screen.row("sorted   ", _cells(cards, (), screen) or [Cell("(empty)")])
-    for number, (low, middle, high, card, result) in enumerate(search.probes, 1):
-        outcome = "found" if result == "found" else f"{search.card} is {result}"
-        yield f"probe {number:<3}low {low}, high {high}: position {middle} is {card}; {outcome}"
+    for number, probe in enumerate(search.probes, 1):
+        low, middle, high, *_ = probe
+        yield f"probe {number:<3}{probe_line(search, probe)}"
         if len(cards) <= 200:
             yield screen.row(" " * 9, _cells(cards[low : high + 1], [middle - low], screen))
+
+
+def probe_line(search: Search, probe: Probe) -> str:
+    low, middle, high, card, result = probe
+    outcome = "found" if result == "found" else f"{search.card} is {result}"
+    return f"low {low}, high {high}: position {middle} is {card}; {outcome}"
 
 
 def answer_line(search: Search) -> str:

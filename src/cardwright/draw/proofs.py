@@ -25,9 +25,9 @@ def proof_lines(proof: Proof, by: str | None, screen: Screen) -> Iterator[str]:
     for crib in proof.cribs:
         yield from _crib_lines(crib, screen)
     if proof.by is not None:
-        yield from _by_lines(proof.by, f"line {by}" if str(by).isdecimal() else str(by), screen)
+        yield from _by_lines(proof.by, choice_called(str(by)), screen)
     verdict = proof.verdict.title() + ":"
-    first, *others = _summary(proof)
+    first, *others = summary(proof)
     yield _wrap(f"{verdict} {first}", screen).replace(
         verdict, screen.paint(verdict, "bold", _COLOURS[proof.verdict]), 1
     )
@@ -38,7 +38,8 @@ def _wrap(text: str, screen: Screen) -> str:
     return fill(screen.plain(text), screen.width, break_long_words=False, break_on_hyphens=False)
 
 
-def _summary(proof: Proof) -> Iterator[str]:
+def summary(proof: Proof) -> Iterator[str]:
+    """The sentences that follow the word of the verdict."""
     if proof.verdict == "proved":
         holds = {
             0: "the routine makes no claim, but every step is possible",
@@ -105,27 +106,39 @@ def _estimate(estimate: Estimate) -> str:
 def _by_lines(shares: dict[str, Share], name: str, screen: Screen) -> Iterator[str]:
     width = max(map(len, [name, *shares]))
     yield screen.paint(f"{name:<{width}}  verdict    chance that it works", "bold")
-    for outcome, (verdict, probability, estimate) in shares.items():
-        chance = f"about {_estimate(estimate)}" if estimate else ""
-        if probability is not None:
-            chance = in_digits(probability) + f" ({percentage(probability)})" * (
-                0 < probability < 1
-            )
-        word = screen.paint(verdict, _COLOURS[verdict]) + " " * (9 - len(verdict))
-        yield f"{outcome:<{width}}  {word}  {chance}".rstrip()
-    safe = [outcome for outcome, share in shares.items() if share.verdict == "proved"]
-    if safe:
-        numbers = all(outcome.lstrip("-").isdecimal() for outcome in safe)
-        yield _wrap(
-            f"Safe for {name}: {in_ranges(map(int, safe)) if numbers else listed(safe)}", screen
-        )
+    for outcome, share in shares.items():
+        word = screen.paint(share.verdict, _COLOURS[share.verdict]) + " " * (9 - len(share.verdict))
+        yield f"{outcome:<{width}}  {word}  {chance_of(share)}".rstrip()
+    yield _wrap(safe_set(shares, name), screen)
     yield ""
 
 
+def choice_called(key: str) -> str:
+    return f"line {key}" if key.isdecimal() else key
+
+
+def chance_of(share: Share) -> str:
+    if (exact := share.probability) is not None:
+        return in_digits(exact) + f" ({percentage(exact)})" * (0 < exact < 1)
+    return f"about {_estimate(share.estimate)}" if share.estimate else ""
+
+
+def safe_set(shares: dict[str, Share], name: str) -> str:
+    safe = [outcome for outcome, share in shares.items() if share.verdict == "proved"]
+    if not safe:
+        return f"No value of {name} is proved safe."
+    numbers = all(outcome.lstrip("-").isdecimal() for outcome in safe)
+    return f"Safe for {name}: {in_ranges(map(int, safe)) if numbers else listed(safe)}"
+
+
+def crib_rows(crib: Crib) -> list[tuple[str, str]]:
+    """What is seen and what it tells, as far as is worth listing."""
+    rows = crib.rows[:_MOST_ROWS]
+    return [(", ".join(map(_spoken, seen)), _spoken(secret)) for seen, secret in rows]
+
+
 def _crib_lines(crib: Crib, screen: Screen) -> Iterator[str]:
-    rows = [
-        (", ".join(map(_spoken, seen)), _spoken(secret)) for seen, secret in crib.rows[:_MOST_ROWS]
-    ]
+    rows = crib_rows(crib)
     width = max(len(seen) for seen, _ in rows)
     yield screen.paint(f"The crib for line {crib.line}: what you see, and what it tells", "bold")
     for seen, secret in rows:

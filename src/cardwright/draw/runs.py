@@ -34,6 +34,16 @@ def legend(screen: Screen) -> str:
     return screen.paint(f"Piles are listed top first; {down}.", "dim")
 
 
+def step_text(step: Step) -> str:
+    """What was done, and to which pile."""
+    return step.text if step.pile == "hand" else f"with {step.pile}: {step.text}"
+
+
+def step_note(step: Step) -> str:
+    """What was chosen or found."""
+    return "; ".join(filter(None, [*map(str, step.choices), step.note]))
+
+
 def _step_lines(performance: Performance, screen: Screen) -> Iterator[str]:
     try:
         steps = performance.steps
@@ -52,10 +62,9 @@ def _step_lines(performance: Performance, screen: Screen) -> Iterator[str]:
 
 def _heading_lines(step: Step, screen: Screen) -> Iterator[str]:
     number = screen.paint(f"{step.line or '':>4}", "dim")
-    text = screen.plain(step.text if step.pile == "hand" else f"with {step.pile}: {step.text}")
+    text = screen.plain(step_text(step))
     heading = f"{number}  {screen.paint(text, 'bold')}"
-    note = "; ".join(filter(None, [*map(str, step.choices), step.note]))
-    if not note:
+    if not (note := step_note(step)):
         yield heading
     elif len(_MARGIN + text + note) + 4 <= screen.width:
         yield f"{heading} {screen.paint('-> ' + note, 'yellow')}"

@@ -226,6 +226,19 @@ class Instructed(Told):
                 )
 
 
+def read_wishes(choose: Sequence[str]) -> dict[str, list[str]]:
+    """The values in each `--choose`, by the choice they are for."""
+    wishes: dict[str, list[str]] = {}
+    for wish in choose:
+        key, equals, values = wish.partition("=")
+        if not equals:
+            raise UnreadableError(f"cannot read --choose {quoted(wish)}; write it like `k=3`")
+        wishes.setdefault(key.strip().lower(), []).extend(
+            value.replace(",", " ").strip() for value in re.split(r",(?![^\[\]]*\])", values)
+        )
+    return wishes
+
+
 def check_names_a_choice(key: str, sites: Iterable[Site]) -> None:
     """Refuse a key that is neither a choice's variable nor its line."""
     if not any(key in (site.name, str(site.line)) for site in sites):

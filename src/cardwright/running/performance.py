@@ -12,6 +12,7 @@ from cardwright.cards.card import Card, Laid
 from cardwright.errors import ImpossibleError, LimitError, quoted
 from cardwright.language import tree
 from cardwright.language.program import GIVEN, Program
+from cardwright.language.source import Source
 from cardwright.pile import Pile, pile_of
 from cardwright.running.choices import Choice
 from cardwright.running.stage import Real, Stage
@@ -35,6 +36,7 @@ class Step:
     choices: tuple[Choice, ...]
     followed: tuple[str, int] | None  # the pile and position of the card being followed
     _layout: Layout = field(repr=False)
+    _reals: tuple[Cards, ...] = field(repr=False, compare=False)
 
     @property
     def piles(self) -> dict[str, Pile]:
@@ -53,6 +55,7 @@ class Ending:
 
     line: int
     reason: str
+    notes: tuple[str, ...] = field(repr=False)  # the values and choices that led there
     _report: str = field(repr=False)
 
     def __str__(self) -> str:
@@ -71,6 +74,7 @@ class Performance:
     endless: bool = field(repr=False)  # it stops in a loop that it could never leave
     _layout: Layout = field(repr=False)
     _record: Callable[[], list[Step]] = field(repr=False)
+    _source: Source = field(repr=False)
 
     @property
     def piles(self) -> dict[str, Pile]:
@@ -106,6 +110,15 @@ def layout_of(record: Step | Performance) -> Layout:
     return record._layout
 
 
+def reals_of(step: Step) -> tuple[Sequence[Real], ...]:
+    """The physical cards of each pile, which tell duplicates apart."""
+    return step._reals
+
+
+def source_of(performance: Performance) -> Source:
+    return performance._source
+
+
 class Recorder:
     """Watches a stage and lists its steps. A pile that has not moved is shared between steps."""
 
@@ -131,9 +144,8 @@ class Recorder:
         text = "start" if span == GIVEN else self._program.source.text(span)
         choices, self._made = stage.choices(self._made), len(stage.made)
         current, note = self._program.names.piles[stage.current], _note(stage, statement)
-        self.steps.append(
-            Step(span.line, text, current, note, choices, followed, self.layout(stage))
-        )
+        table = (self.layout(stage), tuple(stage.piles))
+        self.steps.append(Step(span.line, text, current, note, choices, followed, *table))
 
     def layout(self, stage: Stage) -> Layout:
         for number, cards in enumerate(stage.piles):

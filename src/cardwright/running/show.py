@@ -95,8 +95,9 @@ class Show:
         ending = None
         if stop:
             mistake = mistake_of(stop, stage, self.performer.compiled.expressions)
-            report = self.program.source.mark(mistake, notes_on(stop, stage))
-            ending = Ending(mistake.line, mistake.problem, report)
+            notes = tuple(notes_on(stop, stage))
+            report = self.program.source.mark(mistake, notes)
+            ending = Ending(mistake.line, mistake.problem, notes, report)
         choices = stage.choices()
 
         def record() -> list[Step]:
@@ -109,9 +110,8 @@ class Show:
 
         holds = None if isinstance(stop, Dropped) else stop is None
         layout = Recorder(self.program, None).layout(stage)
-        return Performance(
-            holds, ending, choices, seed, earlier, isinstance(stop, Endless), layout, record
-        )
+        endless, source = isinstance(stop, Endless), self.program.source
+        return Performance(holds, ending, choices, seed, earlier, endless, layout, record, source)
 
 
 def _stop_when_trapped(trapped: Trapped, choices: int) -> Callable[[Stage, tree.While], None]:

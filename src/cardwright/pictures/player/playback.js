@@ -1,0 +1,12 @@
+// Starts the file that `perform --html` writes.
+
+import { Listing } from "./listing.js";
+import { Player } from "./player.js";
+
+const run = JSON.parse(document.getElementById("run").textContent);
+const listing = new Listing(document.getElementById("listing"));
+listing.scroller.append(listing.node);
+listing.scroller.tabIndex = 0;
+listing.show(run.text);
+const onFrame = (frame) => listing.light(frame.line);
+new Player(document.getElementById("player"), { onFrame }).load(run.reel);

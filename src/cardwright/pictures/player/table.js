@@ -1,0 +1,166 @@
+// The piles on the felt. The page's order of cards is their real order, for screen readers.
+
+import { el, prefersStillness, svgAddress } from "./dom.js";
+import { spread } from "./spread.js";
+
+export class Table {
+  node = el("div", { class: "piles", onkeydown: (event) => this.#walk(event) });
+  #cards = [];
+  #piles = new Map();
+  #frame = null;
+  #countFrom = 1;
+  #seeThrough = false;
+  #width = 0;
+  followed = null;
+
+  constructor(onFollow) {
+    this.onFollow = onFollow;
+    const refit = () => this.node.clientWidth !== this.#width && this.#fit();
+    new ResizeObserver(() => requestAnimationFrame(refit)).observe(this.node);
+    addEventListener("resize", () => this.#fit());
+  }
+
+  load(reel, frames) {
+    const back = svgAddress(reel.back);
+    const faces = reel.faces.map(({ name, svg }) => ({ name, address: svgAddress(svg) }));
+    this.#cards = reel.cards.map((face, number) => this.#card(faces[face], back, number));
+    this.#countFrom = reel.countFrom ?? 1;
+    this.#piles = new Map();
+    for (const [name, cards] of reel.frames.flatMap((frame) => frame.piles)) {
+      if (!this.#piles.has(name)) this.#piles.set(name, this.#pile(name));
+      this.#piles.get(name).most = Math.max(this.#piles.get(name).most, cards.length);
+    }
+    this.node.replaceChildren(...[...this.#piles.values()].map((pile) => pile.node));
+    this.followed = frames.find((frame) => frame.followed != null)?.followed ?? null;
+    this.#frame = null;
+    this.#fit();
+  }
+
+  set seeThrough(on) {
+    this.#seeThrough = on;
+    this.node.classList.toggle("see-through", on);
+    if (this.#frame) this.#label();
+  }
+
+  // Lay the cards as a frame has them, moving and turning them over so many milliseconds.
+  show(frame, time) {
+    const moving = time > 0 && this.#frame && !prefersStillness();
+    const before = moving ? this.#cards.map((card) => this.#whereIs(card)) : [];
+    const focused = this.node.contains(document.activeElement) && document.activeElement;
+    for (const motion of this.node.getAnimations({ subtree: true })) motion.cancel();
+    for (const [name, pile] of this.#piles) {
+      const codes = frame.layout.get(name) ?? [];
+      if (codes === pile.codes) continue;
+      pile.codes = codes;
+      pile.count.textContent = codes.length;
+      pile.list.replaceChildren(...codes.map((code) => this.#cards[code >> 1].node));
+      for (const code of codes) this.#cards[code >> 1].node.classList.toggle("down", !(code & 1));
+    }
+    this.#frame = frame;
+    this.#label();
+    if (focused?.isConnected) focused.focus({ preventScroll: true });
+    if (moving) this.#move(before, time);
+  }
+
+  // The followed card in words, or nothing.
+  get following() {
+    const card = this.#cards[this.followed];
+    return card?.node.isConnected ? card.button.getAttribute("aria-label") : "";
+  }
+
+  #card(face, back, number) {
+    const picture = (src, kind) => el("img", { src, alt: "", class: kind, draggable: "false" });
+    const turner = el(
+      "span",
+      { class: "turner" },
+      picture(face.address, "front"),
+      el("span", { class: "reverse" }, picture(face.address), picture(back, "back")),
+    );
+    const button = el("button", { type: "button", onclick: () => this.#follow(number) }, turner);
+    return { name: face.name, node: el("li", { class: "card" }, button), button, turner };
+  }
+
+  #pile(name) {
+    const count = el("span", { class: "count" });
+    const list = el("ol", { "aria-label": `${name}, top card first` });
+    const node = el("div", { class: "pile" }, el("p", {}, name, " ", count), list);
+    return { node, list, count, most: 1, codes: null };
+  }
+
+  #follow(number) {
+    this.followed = this.followed === number ? null : number;
+    this.#label();
+    this.onFollow();
+  }
+
+  #label() {
+    const [marked, dimmed] = [new Set(this.#frame.marked), new Set(this.#frame.dimmed)];
+    for (const [name, { codes }] of this.#piles) {
+      codes.forEach((code, index) => {
+        const [number, card] = [code >> 1, this.#cards[code >> 1]];
+        const hidden = this.#seeThrough ? `${card.name}, face down` : "Face-down card";
+        const place = `${name} position ${index + this.#countFrom}`;
+        const out = dimmed.has(number) ? ", ruled out" : "";
+        card.button.setAttribute("aria-label", `${code & 1 ? card.name : hidden}, ${place}${out}`);
+        card.button.setAttribute("aria-pressed", number === this.followed);
+        card.button.tabIndex = index ? -1 : 0;
+        card.node.dataset.position = index + this.#countFrom;
+        card.node.classList.toggle("marked", marked.has(number));
+        card.node.classList.toggle("dimmed", dimmed.has(number));
+      });
+    }
+  }
+
+  #whereIs({ node, button }) {
+    if (!node.isConnected) return null;
+    const { x, y } = button.getBoundingClientRect();
+    return { x, y, down: node.classList.contains("down") };
+  }
+
+  #move(before, time) {
+    const after = this.#cards.map((card) => this.#whereIs(card));
+    const changed = [...this.#piles.values()]
+      .flatMap(({ codes }) => codes.map((code) => code >> 1))
+      .filter((n) => before[n] && JSON.stringify(before[n]) !== JSON.stringify(after[n]));
+    changed.forEach((number, turn) => {
+      const [was, now, card] = [before[number], after[number], this.#cards[number]];
+      const delay = changed.length > 2 ? (0.3 * time * turn) / changed.length : 0;
+      const timing = { duration: 0.7 * time, delay, easing: "ease-in-out", fill: "backwards" };
+      card.button.animate({ translate: [`${was.x - now.x}px ${was.y - now.y}px`, "0 0"] }, timing);
+      if (was.down === now.down) return;
+      const transform = [was, now].map(({ down }) => `rotateY(${down ? 180 : 0}deg)`);
+      card.turner.animate({ transform }, timing);
+    });
+  }
+
+  #fit() {
+    this.#width = this.node.clientWidth;
+    const piles = [...this.#piles.values()];
+    if (!this.#width || !piles.length) return;
+    const room = Math.max(300, innerHeight - (innerWidth > 900 ? 330 : 260));
+    const fitted = spread(piles.map((pile) => pile.most), this.#width, room);
+    this.node.style.setProperty("--card", `${fitted.card}px`);
+    fitted.piles.forEach(({ columns, step, width, height }, index) => {
+      Object.assign(piles[index].list.style, {
+        gridTemplateColumns: `repeat(${columns}, ${step}px)`,
+        width: `${width}px`,
+        minHeight: `${height}px`,
+      });
+      piles[index].node.style.width = `${width}px`;
+    });
+  }
+
+  // Tab stops once at each pile, and the arrow keys go along it.
+  #walk(event) {
+    const here = event.target.closest("li");
+    const next = {
+      ArrowLeft: here?.previousElementSibling,
+      ArrowRight: here?.nextElementSibling,
+      Home: here?.parentNode.firstElementChild,
+      End: here?.parentNode.lastElementChild,
+    };
+    if (!(event.key in next)) return;
+    event.preventDefault();
+    next[event.key]?.firstChild.focus();
+  }
+}

@@ -1,0 +1,77 @@
+"""Let a person make a run's choices, one at a time."""
+
+from collections import deque
+from collections.abc import Sequence
+from random import Random
+from typing import NamedTuple
+
+from cardwright.running.choices import Choice, Chooser, Told
+from cardwright.running.table import Site, Table
+from cardwright.running.values import Value, outcome_name
+
+_MOST_LISTED = 120
+
+
+class Question(NamedTuple):
+    """A choice that has no answer yet. Its options are listed if they are few."""
+
+    line: int
+    kind: str
+    name: str | None
+    options: tuple[str, ...] = ()
+    form: str = ""  # how to type an answer
+
+
+class Asking(Told):
+    """Takes the answers so far, and notes the first choice beyond them. Chance does the rest.
+
+    An answer is an index into the options, an outcome as typed, or None to leave it to chance.
+    """
+
+    def __init__(self, answers: Sequence[int | str | None], random: Random) -> None:
+        super().__init__(Chooser(random))
+        self._answers = deque(answers)
+        self.question: Question | None = None
+
+    def next(self, site: Site) -> Choice | None:
+        answer = self._answers.popleft() if self._answers else None
+        return None if answer is None else Choice(site.line, site.kind, str(answer))
+
+    def pick(self, table: Table, site: Site, options: Sequence[Value]) -> int:
+        if self._answers and type(index := self._answers[0]) is int and 0 <= index < len(options):
+            self._answers.popleft()
+            return index
+        if self._is_next():
+            few = len(options) <= _MOST_LISTED
+            names = [
+                outcome_name(table, o) for o in (options if few else (options[0], options[-1]))
+            ]
+            form = "" if few else f"one of {len(options):,}, from {names[0]} to {names[1]}"
+            self.question = Question(site.line, site.kind, site.name, tuple(names) * few, form)
+        return super().pick(table, site, options)
+
+    def order(self, site: Site, size: int) -> list[int]:
+        self._ask(site, f"the positions 1 to {size}, in their new order")
+        return super().order(site, size)
+
+    def drops(self, site: Site, one: int, other: int | None) -> list[int]:
+        ones = "" if other is None else f", {other} of them 1"
+        self._ask(
+            site, f"the packet that each card comes from: {one + (other or 0)} 0s and 1s{ones}"
+        )
+        return super().drops(site, one, other)
+
+    def flips(self, site: Site, size: int) -> list[int]:
+        self._ask(site, f"the positions to flip, from 1 to {size}, or none")
+        return super().flips(site, size)
+
+    def rounds(self, site: Site) -> int:
+        self._ask(site, "how many rounds")
+        return super().rounds(site)
+
+    def _is_next(self) -> bool:
+        return not self._answers and self.question is None
+
+    def _ask(self, site: Site, form: str) -> None:
+        if self._is_next():
+            self.question = Question(site.line, site.kind, site.name, (), form)

@@ -1,0 +1,47 @@
+"""Deal, sort and search a hand for the page."""
+
+from typing import Any
+
+from cardwright import hands, limits
+from cardwright.cards.card import in_a_line
+from cardwright.errors import UnreadableError
+from cardwright.handling.sorting import SORTS
+from cardwright.pictures.reels import search_reel, sort_reel
+from cardwright.pile import Pile
+from cardwright.web.request import Json, Request
+
+
+def deal(request: Request) -> Json:
+    pile = Pile.full(request.deck() or "standard").shuffle(request.get("seed", int))
+    return {"cards": in_a_line(pile.deal(request.get("size", int) or 0))}
+
+
+def sort(request: Request) -> Json:
+    """The steps of one sort, and the counts of them all."""
+    hand, order = _hand(request), _order(request)
+    chosen = hands.sort(hand, algorithm=request.text("algorithm"), **order)
+    others = (hands.sort(hand, algorithm=name, **order) for name in SORTS)
+    counts = [[each.algorithm, each.comparisons, each.moves] for each in others]
+    return {"reel": sort_reel(chosen), "counts": counts}
+
+
+def search(request: Request) -> Json:
+    if not request.text("card").strip():
+        raise UnreadableError("name a card to look for")
+    return {
+        "reel": search_reel(hands.search(request.text("card"), _hand(request), **_order(request)))
+    }
+
+
+def _hand(request: Request) -> Pile:
+    if not (hand := Pile(request.text("cards"), request.deck())):
+        raise UnreadableError("the hand is empty; deal one, or type some cards")
+    limits.check(len(hand), limits.CARDS_IN_A_DRAWN_HAND, "cards in a hand on the page")
+    return hand
+
+
+def _order(request: Request) -> dict[str, Any]:
+    return {key: request.text(key) or None for key in ("by", "ace")}
+
+
+JOBS = {"deal": deal, "sort": sort, "search": search}

@@ -1,0 +1,50 @@
+"""What the page starts with, and the files that it is given."""
+
+import base64
+import re
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+
+from cardwright import tricks
+from cardwright.cards.deck import Deck, deck_names, layout
+from cardwright.cards.files import decoded
+from cardwright.errors import UnreadableError, quoted
+from cardwright.web.request import Json, Request
+
+_HERE = Path(__file__).parent
+# The wheel holds a copy of the manual's page, and a checkout holds the page itself.
+_REFERENCES = [_HERE / "language.md", _HERE.parents[2] / "docs" / "language.md"]
+
+
+def library(request: Request) -> Json:
+    return {
+        "routines": [tricks.trick(name)._asdict() for name in tricks.names()],
+        "decks": deck_names(),
+        "reference": _reference(),
+    }
+
+
+def _reference() -> str:
+    text = next(filter(Path.exists, _REFERENCES)).read_text("utf-8")
+    text = re.sub(r"\[([^]\n]+)\]\([\w.#-]+\)", r"\1", text)  # the other pages are not here
+    html: str = MarkdownIt("js-default").render(text.partition("\n")[2])
+    return html
+
+
+def open_file(request: Request) -> Json:
+    """The text in an uploaded file's bytes, read as the command would read it."""
+    try:
+        data = base64.b64decode(request.text("base64"), validate=True)
+    except ValueError:
+        raise UnreadableError("the file did not arrive as base64") from None
+    return {"text": decoded(data, quoted(request.text("name")))}
+
+
+def deck(request: Request) -> Json:
+    found = request.deck() or Deck.load("standard")
+    design = layout(found).design
+    return {"name": found.name, "sorts_by": [design.suit_word, design.rank_word]}
+
+
+JOBS = {"library": library, "open": open_file, "deck": deck}

@@ -1,0 +1,166 @@
+// The Routine place: write, perform and prove.
+
+import { $, bringIntoView, newSeed, reportingTo } from "./actions.js";
+import { Lane, NoAnswer, Refusal } from "./api.js";
+import { DeckPicker } from "./decks.js";
+import { Editor } from "./editor.js";
+import { openFile, saveFile } from "./files.js";
+import { Player } from "./player.js";
+import { putQuestion } from "./question.js";
+import { keep, recall } from "./storage.js";
+import { progressPanel, verdictPanel } from "./verdict.js";
+
+const FIRST = "built-in:count-back-force";
+const BLANK = `# Change anything, then press Perform or Prove.
+start AS..5S
+let top = hand[1]
+choose n from 1..4
+cut n
+claim position(top) == 6 - n
+`;
+
+export function routinePlace(shelf, deckNames) {
+  const guarded = reportingTo($("routine-problem"));
+  const [checking, running, proving] = [new Lane(), new Lane(), new Lane()];
+  const editor = new Editor($("editor"), $("mistakes"), { onEdit, onRun: guarded(perform) });
+  const player = new Player($("routine-player"), { onFrame });
+  const deck = new DeckPicker($("routine-deck"), deckNames, guarded, () => open(key));
+  let key, keptText, pause;
+  let run = null; // the request for what is on the table, while that matches the text
+  let asking = false;
+
+  const fields = () => ({ routine: editor.text, ...deck.fields });
+
+  function listRoutines() {
+    $("picker").replaceChildren(...shelf.groups());
+    $("picker").value = key;
+    $("delete").hidden = shelf.builtIn.has(key);
+    keep("routine", key);
+  }
+
+  async function open(wanted) {
+    key = shelf.get(wanted) ? wanted : FIRST;
+    editor.text = keptText = shelf.get(key).text;
+    listRoutines();
+    outdate();
+    player.clear("Press Perform to lay out the cards.");
+    if (await check()) await show({ seed: newSeed(), answers: [], ask: $("ask").checked });
+  }
+
+  function onEdit() {
+    const before = key;
+    key = shelf.write(key, keptText, editor.text);
+    keptText = editor.text;
+    if (key !== before) listRoutines();
+    if (run) player.clear("The routine has changed. Press Perform to see it.");
+    outdate();
+    pause = setTimeout(guarded(check), 300);
+  }
+
+  // A verdict or a run must never stand beside a text that it is not about.
+  function outdate() {
+    clearTimeout(pause);
+    for (const lane of [checking, running, proving]) lane.cancel();
+    $("proof").replaceChildren();
+    [run, asking] = [null, false];
+    onFrame({});
+  }
+
+  // Gives the routine's choices, or null if it has mistakes.
+  async function check() {
+    clearTimeout(pause);
+    const { mistakes, doubts, choices } = await checking.ask("check", fields());
+    editor.mark([...mistakes, ...doubts.map((doubt) => ({ ...doubt, doubt: true }))]);
+    return mistakes.length ? null : choices;
+  }
+
+  async function checked() {
+    const choices = await check();
+    if (!choices) throw new Refusal({ message: "Mend the marked mistakes first." });
+    return choices;
+  }
+
+  async function show(request, from = null) {
+    const { reel, question } = await running.ask("perform", { ...fields(), ...request }).catch(marked);
+    [run, asking] = [request, Boolean(question)];
+    if (question) {
+      const goOn = (more) => guarded(() => carryOn({ ...request, ...more }))();
+      const onAnswer = (answer) => goOn({ answers: [...request.answers, answer] });
+      putQuestion($("question"), question, { onAnswer, onRest: () => goOn({ ask: false }) });
+    }
+    player.load(reel, from);
+  }
+
+  function marked(error) {
+    if (error.mistakes?.length) editor.mark(error.mistakes);
+    throw error;
+  }
+
+  async function carryOn(request) {
+    await show(request, Math.max(0, player.length - 2));
+    player.play();
+  }
+
+  function onFrame(frame, last = false) {
+    editor.listing.light(frame.line);
+    const appears = asking && last && $("question").hidden;
+    $("question").hidden = !(asking && last);
+    if (appears && run.answers.length) $("question").firstChild.focus();
+  }
+
+  async function play(request) {
+    await show(request);
+    bringIntoView($("routine-player"));
+    player.play();
+  }
+
+  async function perform() {
+    await checked();
+    await play({ seed: newSeed(), answers: [], ask: $("ask").checked });
+  }
+
+  async function prove(by = null) {
+    const choices = await checked();
+    const progress = progressPanel(() => proving.cancel());
+    $("proof").replaceChildren(progress.node);
+    try {
+      const result = await proving.ask("prove", { ...fields(), by }, progress.tell).catch(marked);
+      const onReplay = guarded(() => play({ replay: result.proof }));
+      const onSplit = (choice) => guarded(() => prove(choice))();
+      $("proof").replaceChildren(verdictPanel(result, choices, { onReplay, onSplit }));
+      $("proof").scrollIntoView({ block: "nearest" });
+    } finally {
+      progress.node.remove();
+      if (document.activeElement === document.body) $("prove").focus({ preventScroll: true });
+    }
+  }
+
+  async function exportRun() {
+    if (!run) throw new Refusal({ message: "Perform the routine first." });
+    const { html } = await running.ask("perform", { ...fields(), ...run, html: true });
+    saveFile(`${shelf.get(key).name}.html`, html);
+  }
+
+  async function openDraft() {
+    const { name, text } = await openFile(".trick,.txt");
+    await open(shelf.add(name.replace(/\.\w+$/, ""), text));
+  }
+
+  async function deleteDraft() {
+    if (!confirm(`Delete the draft “${shelf.get(key)?.name}”?`)) throw new NoAnswer();
+    shelf.remove(key);
+    await open(FIRST);
+  }
+
+  $("picker").onchange = guarded(() => open($("picker").value));
+  $("new").onclick = guarded(() => open(shelf.add("untitled", BLANK)));
+  $("open").onclick = guarded(openDraft);
+  $("save").onclick = () => saveFile(`${shelf.get(key)?.name ?? "untitled"}.trick`, editor.text);
+  $("delete").onclick = guarded(deleteDraft);
+  $("perform").onclick = guarded(perform);
+  $("prove").onclick = guarded(() => prove());
+  $("export").onclick = guarded(exportRun);
+  $("more").open = Object.values(deck.fields).some(Boolean);
+  guarded(() => open(recall("routine")))();
+  return { leave: () => player.pause() };
+}

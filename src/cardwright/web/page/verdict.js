@@ -1,0 +1,64 @@
+// A proof: its progress, its verdict, its chart and its cribs.
+
+import { el } from "./dom.js";
+
+const SIGNS = { proved: "✓", refuted: "✗", undecided: "?" };
+const MOST_BARS = 300;
+
+export function progressPanel(onStop) {
+  const news = el("span", { class: "hint grow", "aria-hidden": "true" });
+  const stop = el("button", { onclick: onStop }, "Stop");
+  const node = el("div", { class: "panel verdict row" }, el("b", {}, "Proving…"), news, stop);
+  return { node, tell: (words) => (news.textContent = words) };
+}
+
+export function verdictPanel({ proof, summary, doubts, chart, cribs }, choices, { onReplay, onSplit }) {
+  const [first, ...others] = summary;
+  const word = proof.verdict[0].toUpperCase() + proof.verdict.slice(1);
+  const replay = el("button", { class: "primary", onclick: onReplay }, "Show the counterexample");
+  const split = ({ key, name }) => el("button", { onclick: () => onSplit(key) }, `Safe values of ${name}`);
+  const buttons = [
+    ...(proof.counterexample ? [replay] : []),
+    ...(proof.verdict === "proved" ? [] : choices.slice(0, 12).map(split)),
+  ];
+  return el(
+    "div",
+    { class: `panel verdict column ${proof.verdict}` },
+    el("div", {}, el("h2", {}, el("b", {}, `${word}: `), first), others.map((line) => el("p", {}, line))),
+    doubts.map((words) => el("p", { class: "problem doubt marked-text" }, words)),
+    chart && barChart(chart),
+    cribs.map(cribTable),
+    buttons.length > 0 && el("div", { class: "row" }, buttons),
+  );
+}
+
+function barChart({ caption, bars }) {
+  const bar = ({ value, verdict, chance, height }) => {
+    const fill = el("span", { class: "fill" });
+    fill.style.height = `${100 * height}%`;
+    const title = `${value}: ${verdict}${chance && `; the chance that it works is ${chance}`}`;
+    const parts = [el("span", { class: "track" }, fill), value, el("b", {}, SIGNS[verdict])];
+    return el("li", { class: verdict, title, "aria-label": title }, el("div", { "aria-hidden": "true" }, parts));
+  };
+  const more = bars.length > MOST_BARS ? ` Only the first ${MOST_BARS} are drawn.` : "";
+  return el(
+    "figure",
+    {},
+    el("figcaption", {}, caption),
+    el("ul", { class: "bars" }, bars.slice(0, MOST_BARS).map(bar)),
+    el("p", { class: "hint" }, `A bar shows how often the trick works with that value.${more}`),
+  );
+}
+
+function cribTable({ line, size, rows }) {
+  const row = (tag) => (cells) => el("tr", {}, cells.map((cell) => el(tag, {}, cell)));
+  const part = size > rows.length ? ` (${rows.length} of ${size} rows)` : "";
+  const table = el(
+    "table",
+    {},
+    el("caption", {}, `The crib for line ${line}${part}`),
+    el("thead", {}, row("th")(["You see", "It tells you"])),
+    el("tbody", {}, rows.map(row("td"))),
+  );
+  return el("div", { class: "scroll", tabindex: 0 }, table);
+}

@@ -1,0 +1,109 @@
+"""What the server answers, and to whom."""
+
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from cardwright import limits
+from cardwright.web.workers import Workers
+
+JOBS = ("library", "open", "deck", "check", "perform", "prove", "stack", "deal", "sort", "search")
+
+_HERE = Path(__file__).parent
+_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+_OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:[0-9]{1,5})?")
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; "
+    "base-uri 'none'; form-action 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+def application() -> Starlette:
+    workers = Workers()
+    # Only these files are ever served, so no request can reach for another.
+    folders = (_HERE / "page", _HERE.parent / "pictures" / "player")
+    assets = {f.name: f for folder in folders for f in folder.iterdir() if f.suffix in _TYPES}
+
+    async def asset(request: Request) -> Response:
+        if not (file := assets.get(request.path_params.get("name", "index.html"))):
+            return _refusal(404, "there is no such file")
+        return Response(file.read_bytes(), media_type=_TYPES[file.suffix])
+
+    async def job(request: Request) -> Response:
+        if (name := request.path_params["job"]) not in JOBS:
+            return _refusal(404, "there is no such job")
+        if request.headers.get("content-type", "").partition(";")[0] != "application/json":
+            return _refusal(415, "a request must be JSON")
+        if (body := await _body(request)) is None:
+            limit = f"{limits.REQUEST_BYTES:,} bytes"
+            return _refusal(413, f"this is too large for the page, whose limit is {limit}")
+        return StreamingResponse(workers.run(name, body), media_type="application/x-ndjson")
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        async with workers:
+            yield
+
+    routes = [
+        Route("/", asset),
+        Route("/assets/{name}", asset),
+        Route("/api/{job}", job, methods=["POST"]),
+    ]
+    return Starlette(routes=routes, middleware=[Middleware(_OwnPageOnly)], lifespan=lifespan)
+
+
+class _OwnPageOnly:
+    """Keeps out other sites, which a browser would let send requests here."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        answer = self._app
+        if scope["type"] == "http":
+            headers = Headers(scope=scope)
+            host = headers.get("host", "")
+            if not _OWN_HOST.fullmatch(host):
+                answer = _refusal(403, "the card table answers only at 127.0.0.1 or localhost")
+            elif headers.get("origin", f"http://{host}") != f"http://{host}":
+                answer = _refusal(403, "the card table answers only its own page")
+        await answer(scope, receive, guarded)
+
+
+async def _body(request: Request) -> bytes | None:
+    """None if it is too large. The rest is read and let go, or a browser would miss the answer."""
+    body, size = bytearray(), 0
+    try:
+        async for chunk in request.stream():
+            if (size := size + len(chunk)) <= limits.REQUEST_BYTES:
+                body += chunk
+            elif size > 16 * limits.REQUEST_BYTES:
+                break
+    except ClientDisconnect:
+        return None
+    return bytes(body) if size <= limits.REQUEST_BYTES else None
+
+
+def _refusal(status: int, message: str) -> Response:
+    return JSONResponse({"error": {"message": message}}, status)

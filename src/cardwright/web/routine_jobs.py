@@ -1,0 +1,81 @@
+"""Check, perform and prove a routine for the page."""
+
+from cardwright.draw import proofs
+from cardwright.errors import UnreadableError
+from cardwright.language.source import RoutineError
+from cardwright.pictures.playback import playback
+from cardwright.pictures.reels import run_reel
+from cardwright.pile import seeded
+from cardwright.prove.proof import Share
+from cardwright.routine import show_of, warnings_in
+from cardwright.running.asking import Asking
+from cardwright.web.request import Json, Request
+
+
+def check(request: Request) -> Json:
+    """The mistakes, or else the warnings and the choices that a proof can be split by."""
+    try:
+        routine = request.routine()
+        sites = show_of(routine).performer.sites
+    except RoutineError as error:
+        return {"mistakes": [m._asdict() for m in error.mistakes], "doubts": [], "choices": []}
+    keys = ((site, site.name or str(site.line)) for site in sorted(sites, key=lambda s: s.line))
+    choices = dict.fromkeys(key for site, key in keys if site.is_called(key))
+    return {
+        "mistakes": [],
+        "doubts": [warning._asdict() for warning in warnings_in(routine)],
+        "choices": [{"key": key, "name": proofs.choice_called(key)} for key in choices],
+    }
+
+
+def perform(request: Request) -> Json:
+    """A `replay`, or a run from the `answers` and the `seed`. With `ask`, it stops for the next."""
+    routine, question = request.routine(), None
+    answers = request.get("answers", list) or []
+    if not all(isinstance(answer, int | str | None) for answer in answers):
+        raise UnreadableError("an answer is a number, a text or null")
+    if (replay := request.get("replay", dict)) is not None:
+        performance = routine.perform(replay=replay)
+    else:
+        chooser = Asking(answers, seeded(request.get("seed", int)))
+        performance = show_of(routine).perform(chooser)
+        question = chooser.question if request.get("ask", bool) else None
+    if request.get("html", bool):
+        return {"html": playback(performance)}
+    return {
+        "reel": run_reel(performance, len(answers) if question else None),
+        "question": question and question._asdict(),
+    }
+
+
+def prove(request: Request) -> Json:
+    routine, by = request.routine(), request.get("by", str)
+    proof = routine.prove(by=by, progress=request.progress)
+    chart = None
+    if by is not None and proof.by is not None:
+        chart = {
+            "caption": proofs.safe_set(proof.by, proofs.choice_called(by)),
+            "bars": [{"value": value, **_bar(share)} for value, share in proof.by.items()],
+        }
+    return {
+        "proof": proof.as_json() | {"cribs": [], "by": None},
+        "summary": [*proofs.summary(proof)],
+        "doubts": proof.warnings[len(routine.warnings) :],
+        "chart": chart,
+        "cribs": [
+            {"line": crib.line, "size": len(crib.rows), "rows": proofs.crib_rows(crib)}
+            for crib in proof.cribs
+        ],
+    }
+
+
+def _bar(share: Share) -> Json:
+    height = share.estimate.value if share.estimate else share.probability
+    return {
+        "verdict": share.verdict,
+        "chance": proofs.chance_of(share),
+        "height": float(share.verdict == "proved" if height is None else height),
+    }
+
+
+JOBS = {"check": check, "perform": perform, "prove": prove}

@@ -1,0 +1,94 @@
+"""Every job runs in a process of its own, which is killed if it runs away or is not wanted."""
+
+import asyncio
+import json
+import sys
+import time
+from asyncio.subprocess import PIPE, Process
+from collections.abc import AsyncIterator
+from contextlib import suppress
+
+import psutil
+
+from cardwright import limits
+
+_SPARE_SECONDS = 15  # a job that keeps its own time limit has ended well before this
+_BRIEF = 2  # a longer job may have left its process large
+
+
+class Workers:
+    """A process that has done a brief job waits for the next, which saves its start."""
+
+    def __init__(self) -> None:
+        self._idle: list[Process] = []
+        self._all: set[Process] = set()
+        self._busy = 0
+
+    async def __aenter__(self) -> None:
+        self._idle.append(await self._start())
+
+    async def __aexit__(self, *_: object) -> None:
+        workers = list(self._all)
+        for worker in workers:
+            self._kill(worker)
+        await asyncio.gather(*(worker.wait() for worker in workers))
+
+    async def run(self, job: str, request: bytes) -> AsyncIterator[bytes]:
+        """Lines of JSON: any news, then a result or an error. Closing this cancels the job."""
+        if self._busy >= limits.JOBS_AT_ONCE:
+            yield _error(f"{self._busy} jobs are running already; stop one, or wait")
+            return
+        self._busy += 1
+        worker, began, finished = None, time.monotonic(), False
+        try:
+            self._idle = [each for each in self._idle if each.returncode is None]
+            worker = self._idle.pop() if self._idle else await self._start()
+            assert worker.stdin and worker.stdout
+            worker.stdin.write(f"{job} {len(request)}\n".encode() + request)
+            while not finished:
+                try:
+                    line = await asyncio.wait_for(worker.stdout.readline(), 0.25)
+                except TimeoutError:
+                    line = b"\n"  # writing is how a closed connection comes to light
+                finished = line.startswith((b'{"result"', b'{"error"')) and line.endswith(b"\n")
+                if not finished and (problem := _trouble(worker, line, began)):
+                    yield _error(problem)
+                    return
+                yield line
+        finally:
+            self._busy -= 1
+            if worker and finished and time.monotonic() - began < _BRIEF:
+                self._idle.append(worker)
+            elif worker:
+                self._kill(worker)
+
+    async def _start(self) -> Process:
+        worker = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", "-m", "cardwright.web.worker"),
+            stdin=PIPE,
+            stdout=PIPE,
+            limit=2**28,
+            start_new_session=True,  # Ctrl-C is for the server
+        )
+        self._all.add(worker)
+        return worker
+
+    def _kill(self, worker: Process) -> None:
+        self._all.discard(worker)
+        with suppress(ProcessLookupError):
+            worker.kill()
+
+
+def _trouble(worker: Process, line: bytes, began: float) -> str | None:
+    if not line.endswith(b"\n"):
+        return "the job stopped unexpectedly; the server's terminal may say why"
+    if time.monotonic() - began > limits.SECONDS + _SPARE_SECONDS:
+        return f"the job was stopped at the limit of {limits.SECONDS:g} seconds"
+    with suppress(psutil.Error):
+        if psutil.Process(worker.pid).memory_info().rss > limits.MEMORY_BYTES:
+            return f"the job was stopped at the limit of {limits.MEMORY_BYTES / 1e9:g} GB"
+    return None
+
+
+def _error(message: str) -> bytes:
+    return json.dumps({"error": {"message": message}}).encode() + b"\n"
