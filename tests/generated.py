@@ -252,7 +252,7 @@ class Writer:
 
 def proved_as(routine, by, tuning):
     try:
-        proof = Prover(routine._show, by, 5 if tuning.listable else 1, 0, tuning=tuning).prove()
+        proof = Prover(routine._show, by, 20 if tuning.listable else 4, 0, tuning=tuning).prove()
     except RoutineError:
         return Answer("error")
     if proof.counterexample:
@@ -271,7 +271,8 @@ def compare(seed):
         else None
     )
     try:
-        routine, expected = Routine.parse(text), Enumerator(text, by).answer()
+        routine, plain = Routine.parse(text), Enumerator(text, by)
+        expected = plain.answer()
     except (RoutineError, TooBig) as error:
         return type(error).__name__
     for tuning in TUNINGS:
@@ -280,6 +281,8 @@ def compare(seed):
         except Exception as error:
             error.add_note(f"seed {seed}, {tuning}\n{text}")
             raise
+        if found and plain.endless:  # a trapped run may be stopped before or after the choice
+            found = found._replace(by=expected.by)
         # With diagrams forced on, a loop without bound may never settle.
         unsettled = found is None and tuning.listable == 0 and ("while" in text or "times" in text)
         assert unsettled or found == expected, f"seed {seed}, {tuning}\n{text}\n{found}\n{expected}"

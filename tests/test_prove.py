@@ -55,6 +55,11 @@ def test_generated_routines_agree_with_the_plain_enumerator(first):
     assert {"proved", "refuted"} <= set(map(compare, range(first, first + 50)))
 
 
+@pytest.mark.parametrize("seed", [3392, 7177, 9316, 9746, 11495])
+def test_a_shuffled_card_is_weighed_when_it_is_looked_for_among_tosses(seed):
+    assert compare(seed) == "refuted"
+
+
 @pytest.mark.parametrize(
     ("text", "chance"),
     [
@@ -77,6 +82,7 @@ def test_generated_routines_agree_with_the_plain_enumerator(first):
             1,
         ),
         ("start standard\nflip any\nclaim count(hand, up) == 26", Fraction(comb(52, 26), 2**52)),
+        ("start standard\nshuffle\nflip any\nclaim up(KH)", Fraction(1, 2)),
         ("start standard\nshuffle\nclaim rank(hand[1]) == rank(hand[2])", Fraction(1, 17)),
         ("start standard\nshuffle\nclaim hand[1..3] == [AS, KD, 2C]", Fraction(1, 52 * 51 * 50)),
         (
@@ -152,6 +158,11 @@ def test_loops_that_luck_ends_and_loops_that_nothing_ends():
     assert (lucky.verdict, lucky.unbounded) == ("proved", True)
     stuck = prove("start AS AH 2S 2H\ncut any\nwhile black(hand[1]): cut 2")
     assert stuck.probability == Fraction(1, 2)
+
+
+def test_a_performance_sees_an_endless_loop_that_makes_choices():
+    with pytest.raises(RoutineError, match="never ends"):
+        Routine.parse("start AS 2S 3S\nwhile black(hand[1]): shuffle").perform()
 
 
 HUGE = "start standard\nshuffle\nclaim sum(i * value(hand[i]) * value(hand[-i]) for i in 1..52) {}"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from random import Random
 from typing import Any
 
@@ -25,6 +25,7 @@ from cardwright.running.choices import Chooser, Instructed, Wishes
 from cardwright.running.performance import Performance
 from cardwright.running.replay import read_replay
 from cardwright.running.show import Show, Trapped
+from cardwright.running.table import Site
 from cardwright.solve import stacking
 from cardwright.solve.cycles import Cycles, find_cycles
 from cardwright.solve.stacking import Arrangement
@@ -88,12 +89,12 @@ class Routine:
             if seed is not None or choose:
                 raise AmbiguousError("a replay makes every choice, so it takes no seed or choices")
             runs, endless = read_replay(replay)
-            return self._show.replay(runs, card, self._traps() if endless else None)
+            return self._show.replay(runs, card, self._traps(limits.SECONDS) if endless else None)
         seed = Random().randrange(10**6) if seed is None else whole(seed, "a seed")
         chooser = Chooser(Random(seed))
         if choose:
             chooser = Instructed(choose, self._show.performer.sites, chooser)
-        return self._show.perform(chooser, seed, card)
+        return performed(self, chooser, seed, card)
 
     def arrange(
         self, wanted: Cards, *, choose: Wishes | None = None, time_limit: float = limits.SECONDS
@@ -131,10 +132,10 @@ class Routine:
     def _show(self) -> Show:
         return Show(self._program)
 
-    def _traps(self) -> Trapped:
+    def _traps(self, time_limit: float) -> Trapped:
         from cardwright.prove.traps import Traps
 
-        return Traps(self._program, limits.SECONDS)
+        return Traps(self._program, time_limit)
 
     def _card(self, card: str | int | Card) -> Card:
         """A card as a user names it. A label needs no quotes here."""
@@ -143,9 +144,17 @@ class Routine:
         return label if on_table else read_card(card, self._deck).card
 
 
-def show_of(routine: Routine) -> Show:
-    """What performs a routine, for the rest of the package."""
-    return routine._show
+# For the rest of the package
+
+
+def performed(
+    routine: Routine, chooser: Chooser, seed: int | None = None, follow: Card | None = None
+) -> Performance:
+    return routine._show.perform(chooser, seed, follow, cache(lambda: routine._traps(1)))
+
+
+def choices_in(routine: Routine) -> list[Site]:
+    return routine._show.performer.sites
 
 
 def warnings_in(routine: Routine) -> tuple[Mistake, ...]:

@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from random import Random
 
+from cardwright import limits
 from cardwright.budget import Progress
-from cardwright.language.source import RoutineError
 from cardwright.running.choices import Choice, Chooser
 from cardwright.running.performer import Performer
 from cardwright.running.show import Show
@@ -28,7 +28,6 @@ class Sample:
     failure: tuple[Choice, ...] | None = None
     endless: bool = False
     clash: tuple[tuple[Choice, ...], tuple[Choice, ...]] | None = None
-    cut_short: RoutineError | None = None
     _first_seen: dict[Value, tuple[Value, Stage]] = field(default_factory=dict)
 
     def total(self, ending: str, watched: str | None = None) -> int:
@@ -40,11 +39,19 @@ class Sample:
         performer, chooser = self.show.performer, Chooser(self.random)
         counted, now = self.total("passed") + self.total("failed"), time.monotonic()
         deadline, next_word = now + seconds, now + 0.25
+
+        def watch(stage: Stage, _: object) -> None:
+            """A loop that makes choices may take seconds to reach the limit on steps."""
+            if stage.fuel < limits.STEPS - 10_000 and time.monotonic() > deadline:
+                raise OverLimit("time ran out")
+
         while counted < size and (now := time.monotonic()) < deadline:
             if progress and now > next_word:
                 next_word = now + 0.25
                 progress(f"sampling: {counted:,} runs")
-            counted += self._run(performer, performer.stage(chooser)) in ("passed", "failed")
+            stage = performer.stage(chooser)
+            stage.watch_loop = watch
+            counted += self._run(performer, stage) in ("passed", "failed")
 
     def _run(self, performer: Performer, stage: Stage) -> str:
         stop = performer.run(stage)
@@ -56,7 +63,6 @@ class Sample:
                 self.failure, self.endless = stage.choices(), isinstance(stop, Endless)
         elif isinstance(stop, OverLimit):
             ending = "cut short"
-            self.cut_short = self.cut_short or self.show.error(stop, stage)
         else:
             raise self.show.error(stop, stage)
         for key, secret in stage.sightings.items():

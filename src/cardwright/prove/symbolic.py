@@ -58,6 +58,10 @@ class SymbolicTable(LazyTable):
             raise value("")  # a kind of Stop; the performer words it later
         return value
 
+    def decide(self, chances: Sequence[tuple[int, int]]) -> int:
+        self._only_outside_a_survey()  # a survey's guesses carry no weights
+        return super().decide(chances)
+
     def lost_card(self) -> NoReturn:
         # A summary is worked out for all tosses, even those that the table has ruled out.
         if self._surveying:

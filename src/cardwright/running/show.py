@@ -1,5 +1,6 @@
 """Put on one performance and write up its record."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
 from random import Random
@@ -33,11 +34,16 @@ class Show:
         return Performer(self.program, claims=self._claims, watched=True)
 
     def perform(
-        self, chooser: Chooser, seed: int | None = None, follow: Card | None = None
+        self,
+        chooser: Chooser,
+        seed: int | None = None,
+        follow: Card | None = None,
+        traps: Callable[[], Trapped] | None = None,
     ) -> Performance:
         """A run that never ends is refused, since it cannot be shown."""
         with deep_stack():
             stage = self.performer.stage(chooser)
+            stage.watch_loop = traps and _look_for_traps(traps)
             stop = self.performer.run(stage)
             if isinstance(stop, Endless):
                 raise self.error(stop, stage)
@@ -112,6 +118,18 @@ class Show:
         layout = Recorder(self.program, None).layout(stage)
         endless, source = isinstance(stop, Endless), self.program.source
         return Performance(holds, ending, choices, seed, earlier, endless, layout, record, source)
+
+
+def _look_for_traps(traps: Callable[[], Trapped]) -> Callable[[Stage, tree.While], None]:
+    """A loop that makes choices never repeats itself, so ask once if a long one can ever end."""
+    rounds = Counter[tree.While]()
+
+    def watch(stage: Stage, loop: tree.While) -> None:
+        rounds[loop] += 1
+        if rounds[loop] == 2000 and len(stage.made) >= 1000 and traps()(stage, loop):
+            raise Endless
+
+    return watch
 
 
 def _stop_when_trapped(trapped: Trapped, choices: int) -> Callable[[Stage, tree.While], None]:

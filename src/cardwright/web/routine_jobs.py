@@ -7,7 +7,7 @@ from cardwright.pictures.playback import playback
 from cardwright.pictures.reels import run_reel
 from cardwright.pile import seeded
 from cardwright.prove.proof import Share
-from cardwright.routine import show_of, warnings_in
+from cardwright.routine import choices_in, performed, warnings_in
 from cardwright.running.asking import Asking
 from cardwright.web.request import Json, Request
 
@@ -16,7 +16,7 @@ def check(request: Request) -> Json:
     """The mistakes, or else the warnings and the choices that a proof can be split by."""
     try:
         routine = request.routine()
-        sites = show_of(routine).performer.sites
+        sites = choices_in(routine)
     except RoutineError as error:
         return {"mistakes": [m._asdict() for m in error.mistakes], "doubts": [], "choices": []}
     keys = ((site, site.name or str(site.line)) for site in sorted(sites, key=lambda s: s.line))
@@ -38,7 +38,7 @@ def perform(request: Request) -> Json:
         performance = routine.perform(replay=replay)
     else:
         chooser = Asking(answers, seeded(request.get("seed", int)))
-        performance = show_of(routine).perform(chooser)
+        performance = performed(routine, chooser)
         question = chooser.question if request.get("ask", bool) else None
     if request.get("html", bool):
         return {"html": playback(performance)}
