@@ -19,6 +19,8 @@ from cardwright.running.performance import Performance, Step, layout_of, reals_o
 
 Json = dict[str, Any]
 
+_FROM_ZERO = {"countFrom": 0}  # as sorts and searches count positions
+
 
 class Reel:
     """Frames are added in order."""
@@ -95,7 +97,7 @@ def _add_ending(reel: Reel, run: Performance, choices: int | None, more: str = "
 
 def deal_reel(start: Sequence[Card], steps: Iterable[DealStep]) -> Json:
     reel, shown = Reel(start), list[int]()
-    reel.add("The stack, top card first", {"hand": [2 * n for n in range(len(start))]})
+    reel.add("The stack, ready to deal", {"hand": [2 * n for n in range(len(start))]})
     for action, position, queue in steps:
         if action == "show":
             shown = [*shown, 2 * position + 1]
@@ -117,7 +119,7 @@ def sort_reel(sorting: Sorting) -> Json:
         reel.add(text, _row(order), note=_counts(comparisons, moves), marked=marked)
         before = order
     reel.add("Sorted", {}, note=counts_line(sorting), tone="good")
-    return reel.as_json()
+    return reel.as_json() | _FROM_ZERO
 
 
 def search_reel(search: Search) -> Json:
@@ -132,7 +134,7 @@ def search_reel(search: Search) -> Json:
     others = [n for n in range(size) if n != search.position]
     tone = "good" if found else "bad"
     reel.add(answer_line(search), {}, marked=found, dimmed=others, tone=tone)
-    return reel.as_json() | {"countFrom": 0}
+    return reel.as_json() | _FROM_ZERO
 
 
 def _row(order: Iterable[int]) -> dict[str, list[int]]:

@@ -10,6 +10,11 @@ export function el(tag, attributes = {}, ...children) {
   return node;
 }
 
+// Messages mark off a routine's own words with backticks.
+export function worded(text) {
+  return text.split(/`([^`\n]*)`/).map((part, index) => (index % 2 ? el("code", {}, part) : part));
+}
+
 export function svgAddress(svg) {
   return `data:image/svg+xml,${encodeURIComponent(svg)}`;
 }

@@ -1,6 +1,6 @@
 // Plays a reel on a table: play, pause, step either way, and scrub.
 
-import { el } from "./dom.js";
+import { el, worded } from "./dom.js";
 import { Table } from "./table.js";
 
 const SPEEDS = { Slow: 2000, Steady: 1000, Quick: 400, "Very quick": 90 };
@@ -120,8 +120,8 @@ export class Player {
     this.#scrubber.value = this.#at = at;
     this.#counter.textContent = `${at + 1} of ${this.length}`;
     this.#scrubber.setAttribute("aria-valuetext", `${this.#counter.textContent}: ${frame.text}`);
-    this.#heading.textContent = frame.text;
-    this.#note.textContent = frame.note ?? "";
+    this.#heading.replaceChildren(...worded(frame.text));
+    this.#note.replaceChildren(...worded(frame.note ?? ""));
     this.#caption.dataset.tone = frame.tone ?? "";
     this.#sayFollowed();
     this.onFrame(frame, at === this.length - 1);

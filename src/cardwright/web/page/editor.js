@@ -1,6 +1,6 @@
 // Type a routine, with its mistakes marked on their lines and listed below.
 
-import { el } from "./dom.js";
+import { el, worded } from "./dom.js";
 import { Listing } from "./listing.js";
 
 export class Editor {
@@ -45,7 +45,7 @@ export class Editor {
     const entry = ({ line, column, problem, hint, doubt }) => {
       const words = `Line ${line}: ${problem}${hint ? `; ${hint}` : ""}`;
       const onclick = () => this.goTo(line, column);
-      return el("li", {}, el("button", { class: doubt && "doubt", onclick }, words));
+      return el("li", {}, el("button", { class: doubt && "doubt", onclick }, worded(words)));
     };
     this.list.replaceChildren(...mistakes.map(entry));
   }

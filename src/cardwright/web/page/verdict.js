@@ -1,6 +1,6 @@
 // A proof: its progress, its verdict, its chart and its cribs.
 
-import { el } from "./dom.js";
+import { el, worded } from "./dom.js";
 
 const SIGNS = { proved: "✓", refuted: "✗", undecided: "?" };
 const MOST_BARS = 300;
@@ -24,7 +24,7 @@ export function verdictPanel({ proof, summary, doubts, chart, cribs }, choices, 
   return el(
     "div",
     { class: `panel verdict column ${proof.verdict}` },
-    el("div", {}, el("h2", {}, el("b", {}, `${word}: `), first), others.map((line) => el("p", {}, line))),
+    el("div", {}, el("h2", {}, el("b", {}, `${word}: `), first), others.map((line) => el("p", {}, worded(line)))),
     doubts.map((words) => el("p", { class: "problem doubt marked-text" }, words)),
     chart && barChart(chart),
     cribs.map(cribTable),
