@@ -7,6 +7,9 @@ demo: .venv/installed
 	$(BIN)/cardwright arrange 17 13 11 2 3 5 7
 	$(BIN)/cardwright arrange A..K --pattern spell
 	$(BIN)/cardwright blindfold --seed 1
+	$(BIN)/cardwright prove gilbreath
+	$(BIN)/cardwright prove low-down-deal --by k || test $$? = 1  # refuted, as it should be
+	@echo "For the card table in a browser, run $(BIN)/cardwright serve"
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest
@@ -17,7 +20,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/installed
+bench: .venv/installed-bench
 	$(BIN)/python benchmarks/run.py
 
 $(BIN)/python:
@@ -27,6 +30,6 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
-.venv/installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+.venv/installed-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[$*]'
 	touch $@

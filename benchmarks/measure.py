@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+import tracemalloc
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -36,6 +37,15 @@ def seconds(job: Callable[[], object], repeats: int = 3) -> float:
         times.append(time.perf_counter() - began)
         del result
     return min(times)
+
+
+def peak(job: Callable[[], object]) -> int:
+    """The most bytes that the job holds at once."""
+    tracemalloc.start()
+    job()
+    _, most = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return most
 
 
 def whole_process(*arguments: str) -> tuple[float, float]:

@@ -1,11 +1,10 @@
 """A parsed routine, against the same procedure written by hand on lists."""
 
-import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
 from random import Random
 
-from measure import Row, seconds
+from measure import Row, peak, seconds
 
 from cardwright import Routine
 from cardwright.running.choices import Chooser
@@ -58,14 +57,6 @@ def recorded(rounds: int) -> object:
     return (
         Routine.parse(f"start standard\nrepeat {rounds}: cut any; faro out").perform(seed=1).steps
     )
-
-
-def peak(job: Callable[[], object]) -> int:
-    tracemalloc.start()
-    job()
-    _, most = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    return most
 
 
 def rows() -> Iterator[Row]:

@@ -3,8 +3,10 @@
 import sys
 from importlib import import_module
 
+ALL = ["peers", "starting", "dealing", "routines", "proofs", "finding", "scaling"]
+
 missed = 0
-for name in sys.argv[1:] or ["dealing", "routines", "proofs", "finding"]:
+for name in sys.argv[1:] or ALL:
     for row in import_module(name).rows():
         print(row, flush=True)
         missed += not row.met

@@ -9,6 +9,8 @@ from cardwright.errors import WrongTypeError, quoted
 
 def whole(number: object, what: str) -> int:
     """The argument as an int. A truth or a float is a slip, not a number of cards."""
+    if type(number) is int and number.bit_length() < 64:  # the checks below are slow
+        return number
     if isinstance(number, bool) or not isinstance(number, SupportsIndex):
         raise WrongTypeError(f"{what} must be a whole number, not {quoted(repr(number))}")
     try:

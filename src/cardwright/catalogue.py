@@ -3,7 +3,10 @@
 from typing import Literal, NamedTuple
 
 from cardwright import tricks
-from cardwright.cards.deck import deck_named, deck_names, layout, stacks
+from cardwright.cards.card import in_a_line
+from cardwright.cards.deck import deck_named, deck_names, deck_text, layout, stacks
+from cardwright.cards.notation import named_cards
+from cardwright.errors import UnreadableError, did_you_mean, quoted, with_hint
 
 
 class BuiltIn(NamedTuple):
@@ -25,3 +28,15 @@ def built_ins() -> list[BuiltIn]:
         *(BuiltIn("deck", d.name, f"{layout(d).design.about} ({len(d.cards)})") for d in decks),
         *(BuiltIn("stack", name, stack["about"]) for name, stack in stacks().items()),
     ]
+
+
+def text_of(name: str) -> str:
+    """A built-in routine or deck as its file has it, or a stack's cards."""
+    if (key := name.lower()) in tricks.names():
+        return tricks.trick(key).text
+    if key in deck_names():
+        return deck_text(key)
+    if key in stacks():
+        return in_a_line(card for card, _ in named_cards(key))
+    hint = did_you_mean(name, [each.name for each in built_ins()])
+    raise UnreadableError(with_hint(f"nothing built in is called {quoted(name)}", hint))

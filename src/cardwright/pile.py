@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+import operator
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from operator import itemgetter
 from random import Random
 from typing import Literal, Self, overload
 
 from cardwright import limits
 from cardwright.arguments import whole
-from cardwright.cards.card import Card, Laid, deck_argument, face_of, in_a_line, pasteable
+from cardwright.cards.card import Card, Laid, deck_argument, face_of, identity, in_a_line, pasteable
 from cardwright.cards.deck import Ace, AnyDeck, Deck, Sequenced, deck_names, deck_of, layout, stacks
 from cardwright.cards.files import read_text, write_text
 from cardwright.cards.lists import read_list
@@ -31,7 +31,7 @@ from cardwright.handling import moves
 
 Cards = str | Iterable[str | int | Card]
 
-_face = itemgetter(0)
+_face = operator.itemgetter(0)
 _UNSEEDED = Random()
 if hasattr(os, "register_at_fork"):  # or each child would deal the same hands
     os.register_at_fork(after_in_child=_UNSEEDED.seed)
@@ -115,13 +115,13 @@ class Pile:
         """The position of the first such card."""
         wanted = card_for(self, card)
         try:
-            return list(self).index(wanted)
+            return operator.indexOf(map(identity, self), identity(wanted))
         except ValueError:
             raise ImpossibleError(f"there is no {quoted(wanted)} in the pile") from None
 
     def count(self, card: str | int | Card) -> int:
         """How many such cards the pile holds."""
-        return list(self).count(card_for(self, card))
+        return operator.countOf(map(identity, self), identity(card_for(self, card)))
 
     def pick(self, seed: int | None = None) -> Card:
         """A card at random. It stays in the pile."""
@@ -206,10 +206,9 @@ class Pile:
         self, *, by: str | None = None, ace: Ace | None = None, suits: Sequenced | None = None
     ) -> Self:
         """Put the cards in the deck's order, with these changes. Each keeps its facing."""
-        keys = sort_keys(list(self), self._deck, by, ace, suits)
-        return self._become(
-            moves.reorder(self._cards, sorted(range(len(keys)), key=keys.__getitem__))
-        )
+        keys = sort_keys(list(map(_face, self._cards)), self._deck, by, ace, suits)
+        order = sorted(range(len(keys)), key=keys.__getitem__)
+        return self._become(moves.reorder(self._cards, order))
 
     def add(self, cards: Cards | int | Card, *, bottom: bool = False) -> Self:
         """Put one card or several on top, or underneath. A pile given here keeps its cards."""
@@ -282,7 +281,7 @@ class Pile:
         return self._cards[self._index(position)].card
 
     def __contains__(self, card: object) -> bool:
-        return card_for(self, card) in iter(self)
+        return identity(card_for(self, card)) in map(identity, self)
 
     def __eq__(self, other: object) -> bool:
         return self.faceUp() == other.faceUp() if isinstance(other, Pile) else NotImplemented

@@ -71,6 +71,11 @@ class Routine:
         return cls.parse(text, name="stdin" if name == "-" else name, start=start, deck=deck)
 
     @property
+    def text(self) -> str:
+        """The routine as it is written."""
+        return "\n".join(self._program.source.lines)
+
+    @property
     def warnings(self) -> tuple[str, ...]:
         """What is allowed but may not mean what it seems to."""
         return tuple(map(self._program.source.warning, self._program.warnings))

@@ -161,6 +161,8 @@ def face_of(card: Card) -> Face:
 
 # The sort key for ascending order, among cards that `check_comparable` accepts.
 place = attrgetter("_face.place")
+# Equal for equal cards, and much quicker to compare.
+identity = attrgetter("_key")
 
 
 def check_comparable(cards: Iterable[Card]) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import tomllib
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache
 from typing import Any, Literal, NamedTuple
@@ -249,12 +248,18 @@ def deck_names() -> tuple[str, ...]:
 @cache
 def deck_named(name: str) -> Deck:
     """One of `deck_names`."""
-    return _parsed(read_text(os.path.join(_DATA, "decks", name + ".toml")), name)
+    return _parsed(deck_text(name), name)
+
+
+def deck_text(name: str) -> str:
+    return read_text(os.path.join(_DATA, "decks", name + ".toml"))
 
 
 @cache
 def stacks() -> dict[str, dict[str, str]]:
     """Each named stack's `about` and `cards`."""
+    import tomllib  # slow to load, and plain numbers need no deck
+
     return tomllib.loads(read_text(os.path.join(_DATA, "stacks.toml")))
 
 

@@ -1,7 +1,6 @@
 """Read and check a deck file. docs/decks.md describes each key."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -78,6 +77,8 @@ def _index(*lists: Iterable[str]) -> dict[str, int]:
 
 def read_design(text: str, origin: str | None) -> Design:
     """Refuses a faulty file with the key and the reason."""
+    import tomllib  # slow to load, and plain numbers need no deck
+
     where = "the deck" if origin is None else f"the deck file {quoted(origin)}"
     try:
         return _design(_Table(tomllib.loads(text.removeprefix("\ufeff")), Design._fields))

@@ -68,8 +68,10 @@ def cardwright() -> None:
     """Work things out with a pile of cards.
 
     \b
-    Example:
+    Examples:
       cardwright arrange A..K --pattern spell
+      cardwright prove gilbreath
+      cardwright serve
     """
 
 
@@ -90,6 +92,10 @@ def main() -> NoReturn:
         _refuse(f"cardwright: cannot write the result: {error.strerror}")
     except (click.Abort, KeyboardInterrupt):
         sys.exit(130)
+    except Exception:  # Python's own status would be 1, which a script takes for "refuted"
+        sys.excepthook(*sys.exc_info())
+        print("cardwright: this is a fault in Cardwright, not in your input", file=sys.stderr)
+        sys.exit(70)
 
 
 def _refuse(message: str) -> NoReturn:

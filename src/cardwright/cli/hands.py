@@ -11,6 +11,7 @@ from cardwright.cli.options import (
     CardsCommand,
     F,
     cards_options,
+    file_option,
     given_pile,
     json_option,
     print_json,
@@ -110,7 +111,7 @@ def search_command(
 @click.command("convert", cls=CardsCommand)
 @cards_options
 @click.option("--to", "form", type=click.Choice(FORMS, False), help="The form to write.")
-@click.option("--output", metavar="F", help="The file to write; its ending gives the form.")
+@file_option("--output", "The file to write; its ending gives the form.")
 @json_option
 def convert_command(
     cards: tuple[str, ...],

@@ -20,12 +20,41 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+
+def _completer(*kinds: str, files: bool = True) -> Callable[..., list[Any]]:
+    """Offers the shell the built-in names that fit, or else lets it offer files."""
+
+    def complete(context: click.Context, parameter: click.Parameter, typed: str) -> list[Any]:
+        from click.shell_completion import CompletionItem
+
+        from cardwright.catalogue import built_ins
+
+        fitting = (e for e in built_ins() if e.kind in kinds and e.name.startswith(typed))
+        names = [CompletionItem(entry.name, help=entry.title) for entry in fitting]
+        return names or [CompletionItem(typed, type="file")] * files
+
+    return complete
+
+
+complete_built_in = _completer("routine", "deck", "stack", files=False)
+complete_routine = _completer("routine")
+
+
+def file_option(name: str, about: str, **more: Any) -> Callable[[F], F]:
+    return click.option(name, metavar="F", help=about, shell_complete=_completer(), **more)
+
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 seed_option = click.option("--seed", type=int, metavar="N", help="Make chance repeatable.")
 text_option = click.option(
     "-e", "text", metavar="TEXT", help="The routine itself, in place of a file."
 )
-deck_option = click.option("--deck", metavar="NAME|FILE", help="The deck that the cards are from.")
+deck_option = click.option(
+    "--deck",
+    metavar="NAME|FILE",
+    shell_complete=_completer("deck"),
+    help="The deck that the cards are from.",
+)
 time_limit_option = click.option(
     "--time-limit", type=float, default=limits.SECONDS, metavar="S", help="30 seconds unless given."
 )
@@ -50,9 +79,7 @@ def cards_options(command: F) -> F:
     """CARDS, `--file` and `--deck`."""
     for option in (
         deck_option,
-        click.option(
-            "--file", metavar="F", help="Read the cards from a file; - is standard input."
-        ),
+        file_option("--file", "Read the cards from a file; - is standard input."),
         click.argument("cards", nargs=-1),
     ):
         command = option(command)
@@ -78,7 +105,7 @@ def routine_options(command: F) -> F:
         deck_option,
         click.option("--start", metavar="CARDS", help="Replace the routine's own start."),
         text_option,
-        click.argument("routine", required=False),
+        click.argument("routine", required=False, shell_complete=complete_routine),
     ):
         command = option(command)
     return command

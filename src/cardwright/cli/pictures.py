@@ -6,7 +6,14 @@ from typing import Any
 import click
 
 from cardwright.cards.files import write_text
-from cardwright.cli.options import CardsCommand, cards_options, given_pile, json_option, print_json
+from cardwright.cli.options import (
+    CardsCommand,
+    cards_options,
+    file_option,
+    given_pile,
+    json_option,
+    print_json,
+)
 from cardwright.errors import UnreadableError, counted, printable, quoted
 from cardwright.web import PORT
 
@@ -15,7 +22,7 @@ _FORMS: dict[str, Any] = {".svg": "svg", ".html": "html", ".htm": "html"}
 
 @click.command("sheet", cls=CardsCommand)
 @cards_options
-@click.option("--output", metavar="F", required=True, help="The file to write: .svg or .html.")
+@file_option("--output", "The file to write: .svg or .html.", required=True)
 @click.option("--title", metavar="TEXT", help="The heading of the sheet.")
 @json_option
 def sheet_command(

@@ -9,6 +9,7 @@ from cardwright.cli.options import (
     CardsCommand,
     cards_options,
     deck_option,
+    file_option,
     given_pile,
     json_option,
     print_json,
@@ -21,12 +22,12 @@ from cardwright.solve.finding import FAROS, find
 from cardwright.solve.restacking import restack
 
 _target = click.option("--target", metavar="CARDS", help="The order wanted.")
-_target_file = click.option("--target-file", metavar="F", help="Read that order from a file.")
+_target_file = file_option("--target-file", "Read that order from a file.")
 
 
 @click.command("find")
 @click.option("--start", metavar="CARDS", help="The order in hand.")
-@click.option("--file", metavar="F", help="Read that order from a file; - is standard input.")
+@file_option("--file", "Read that order from a file; - is standard input.")
 @_target
 @_target_file
 @click.option("--card", metavar="C", help="Instead of a target: a card to bring to --position.")

@@ -1,5 +1,6 @@
 """The `perform`, `cycles` and `list` commands."""
 
+import json
 import shutil
 from textwrap import fill
 
@@ -7,9 +8,11 @@ import click
 
 from cardwright.cards.card import in_a_line
 from cardwright.cards.files import read_text, write_text
-from cardwright.catalogue import BuiltIn, built_ins
+from cardwright.catalogue import BuiltIn, built_ins, text_of
 from cardwright.cli.options import (
     choose_option,
+    complete_built_in,
+    file_option,
     json_option,
     load_routine,
     print_json,
@@ -26,9 +29,9 @@ from cardwright.running.choices import read_wishes
 @routine_options
 @seed_option
 @choose_option
-@click.option("--replay", metavar="F", help="Repeat a run saved by perform or prove with --json.")
+@file_option("--replay", "Repeat a run saved by perform or prove with --json.")
 @click.option("--follow", metavar="CARD", help="Mark one card throughout.")
-@click.option("--html", metavar="F", help="Also write a page that plays the run, with no server.")
+@file_option("--html", "Also write a page that plays the run, with no server.")
 @json_option
 def perform_command(
     routine: str | None,
@@ -111,14 +114,20 @@ def cycles_command(
 
 
 @click.command("list")
+@click.argument("name", required=False, shell_complete=complete_built_in)
 @json_option
-def list_command(as_json: bool) -> None:
-    """Name the built-in routines, decks and stacks.
+def list_command(name: str | None, as_json: bool) -> None:
+    """Name the built-in routines, decks and stacks, or print one.
 
     \b
-    Example:
+    Examples:
       cardwright list
+      cardwright list gilbreath > mine.trick
     """
+    if name is not None:
+        text = text_of(name)
+        print(json.dumps({"name": name.lower(), "text": text}) if as_json else text.rstrip())
+        return
     groups: dict[str, list[BuiltIn]] = {}
     for entry in built_ins():
         groups.setdefault(entry.kind + "s", []).append(entry)
@@ -132,6 +141,7 @@ def list_command(as_json: bool) -> None:
             print(_wrapped(entry.title + credit, f"  {entry.name:<25}", " " * 27))
             if entry.why:
                 print(_wrapped(entry.why, " " * 27, " " * 27))
+    print("\n`cardwright list NAME` prints any of these.")
 
 
 def _wrapped(text: str, first: str, rest: str) -> str:

@@ -19,12 +19,12 @@ from cardwright.cli.options import (
     cards_options,
     cards_text,
     choose_option,
+    complete_routine,
     json_option,
     load_routine,
     text_option,
 )
 from cardwright.dealing import DealStep, arrange, deal, deal_at, deal_steps, size_of, spells
-from cardwright.draw.deals import deal_lines
 from cardwright.errors import AmbiguousError, UnreadableError, printable
 
 _CHUNK = 100_000
@@ -43,7 +43,12 @@ _steps = click.option("--steps", is_flag=True, help="Show the queue after every 
 @cards_options
 @_pattern
 @_words
-@click.option("--routine", metavar="ROUTINE", help="Stack for a routine instead of a pattern.")
+@click.option(
+    "--routine",
+    metavar="ROUTINE",
+    shell_complete=complete_routine,
+    help="Stack for a routine instead of a pattern.",
+)
 @text_option
 @choose_option
 @click.option("--time-limit", type=float, metavar="S", help="For a routine; 30 unless given.")
@@ -185,6 +190,8 @@ def _report(
         print("], " + json.dumps(more)[1:] if more else "]}")
         return
     if trace is not None:
+        from cardwright.draw.deals import deal_lines
+
         for line in deal_lines(trace, names):
             print(line)
     if is_array(cards) or (cards and isinstance(cards[0], int)):

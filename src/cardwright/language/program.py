@@ -2,12 +2,13 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from cardwright import limits
-from cardwright.cards.card import Card
+from cardwright.cards.card import Card, face_of
 from cardwright.cards.deck import Deck, deck_of
 from cardwright.cards.lists import read_list, repeats
 from cardwright.errors import WrongTypeError, quoted
@@ -81,10 +82,12 @@ def parse(text: str, name: str, deck: Deck | None, start: tree.Start | None = No
         mistakes += Pack.of(effective).mistakes(block, claims=True)
     if mistakes:
         raise routine_error(source, mistakes)
-    warnings = list(_stale_facing(block))
+    doubts = list(_stale_facing(block))
     if own and not start and (problem := repeats(_listed(own), deck)):
-        warnings.insert(0, Mistake.at(own.span, problem))
-    program = Program(source, block, names, kinds.of_slot, own, tuple(warnings))
+        doubts.insert(0, Mistake.at(own.span, problem))
+    if own and not start and (hint := _lone_number(_listed(own))):
+        doubts.insert(0, Mistake.at(own.span, hint))
+    program = Program(source, block, names, kinds.of_slot, own, tuple(doubts))
     return program.starting(start) if start else program
 
 
@@ -95,7 +98,17 @@ def given_start(cards: str | Iterable[object], deck: Deck | None) -> tree.Start:
         assert start is not None
         return replace(start, span=GIVEN)
     laid = read_list(cards, deck, limits.CARDS_IN_A_ROUTINE)
-    return tree.Start(GIVEN, [card for card, _ in laid], False)
+    faces = [card for card, _ in laid]
+    if isinstance(cards, str) and (hint := _lone_number(faces)):
+        warnings.warn(hint, stacklevel=3)
+    return tree.Start(GIVEN, faces, False)
+
+
+def _lone_number(cards: Sequence[Card]) -> str | None:
+    """What to say of a start such as `52`, which is one card and seldom meant."""
+    if len(cards) != 1 or face_of(cards[0]).kind != "number" or cards[0].value == 1:
+        return None
+    return f"{quoted(cards[0])} is one card; for that many, write {quoted(f'{cards[0]} cards')}"
 
 
 def _listed(start: tree.Start) -> list[Card]:

@@ -70,14 +70,9 @@ export class Table {
 
   #card(face, back, number) {
     const picture = (src, kind) => el("img", { src, alt: "", class: kind, draggable: "false" });
-    const turner = el(
-      "span",
-      { class: "turner" },
-      picture(face.address, "front"),
-      el("span", { class: "reverse" }, picture(face.address), picture(back, "back")),
-    );
-    const button = el("button", { type: "button", onclick: () => this.#follow(number) }, turner);
-    return { name: face.name, node: el("li", { class: "card" }, button), button, turner };
+    const sides = [picture(face.address, "front"), picture(back, "back")];
+    const button = el("button", { type: "button", onclick: () => this.#follow(number) }, sides);
+    return { name: face.name, node: el("li", { class: "card" }, button), button, back: sides[1] };
   }
 
   #pile(name) {
@@ -128,8 +123,11 @@ export class Table {
       const timing = { duration: 0.7 * time, delay, easing: "ease-in-out", fill: "backwards" };
       card.button.animate({ translate: [`${was.x - now.x}px ${was.y - now.y}px`, "0 0"] }, timing);
       if (was.down === now.down) return;
-      const transform = [was, now].map(({ down }) => `rotateY(${down ? 180 : 0}deg)`);
-      card.turner.animate({ transform }, timing);
+      // The side that shows changes half way, when the card is edge on.
+      const offset = [0, 0.5, 0.5, 1];
+      const transform = [0, 90, -90, 0].map((angle) => `perspective(700px) rotateY(${angle}deg)`);
+      card.button.animate({ offset, transform }, timing);
+      card.back.animate({ offset, opacity: [was, was, now, now].map(({ down }) => +down) }, timing);
     });
   }
 

@@ -1,0 +1,128 @@
+"""What users may rely on: saved files open, and no public name, flag or key goes away."""
+
+import inspect
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import cardwright as package
+from cardwright import Deck, Routine
+from cardwright.cli import _MODULES
+from cardwright.cli import cardwright as group
+from cardwright.web.routes import JOBS
+
+SAVED = Path(__file__).parent / "saved"
+RESULTS = [
+    "arrange 1..3 --steps",
+    "arrange 1..3 -e 'cut 1'",
+    "deal 1..3",
+    "blindfold AH 2h",
+    "sort 2 1 --algorithm merge --steps",
+    "search 1 1 2",
+    "perform -e 'start 2 cards; choose k from 1; claim k == 2' --follow 1",
+    "prove -e 'start 2 cards; choose k from 1; claim k == 2' --by k",
+    "cycles -e 'start 2 cards; cut 1'",
+    "find --start 1..4 --target '1 3 2 4'",
+    "restack 2 1 --target 1..2",
+    "sheet AS --output sheet.svg",
+    "list",
+    "list piano",
+]
+
+
+def arguments(name, function):
+    """One line each, so that a new argument takes nothing away."""
+    for place, each in enumerate(inspect.signature(function).parameters.values()):
+        where = "" if each.kind == each.KEYWORD_ONLY else f" at {place}"
+        default = "" if each.default is each.empty else f" = {each.default!r}"
+        yield from [f"{name}({each.name}{where}{default})"] * (each.name != "self")
+
+
+def python_lines():
+    for name in package.__all__:
+        yield name
+        if not inspect.isclass(thing := getattr(package, name)):
+            yield from arguments(name, thing)
+            continue
+        if name in ("Card", "Pile"):
+            yield from arguments(name, thing)
+        for member in [*vars(thing), *vars(thing).get("__annotations__", ())]:
+            if not member.startswith("_"):
+                yield f"{name}.{member}"
+                if callable(method := getattr(thing, member, None)):
+                    yield from arguments(f"{name}.{member}", method)
+
+
+def keys_in(value, path):
+    for each in value if isinstance(value, list) else ():
+        yield from keys_in(each, path)
+    for key, each in value.items() if isinstance(value, dict) else ():
+        yield f"{path}.{key}"
+        yield from keys_in(each, f"{path}.{key}")
+
+
+def test_the_public_interface_is_as_promised(cardwright, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    found = {*python_lines(), *(f"POST /api/{job}" for job in JOBS)}
+    for name in _MODULES:
+        options = group.get_command(None, name).params
+        found |= {f"cardwright {name} {flag}" for option in options for flag in option.opts}
+    for line in RESULTS:
+        found |= set(keys_in(json.loads(cardwright(line, "--json").out), f"json {line.split()[0]}"))
+    promised = set((SAVED / "interface.txt").read_text().splitlines())
+    assert not promised - found, "these were promised"
+    assert not found - promised, "add to interface.txt:\n" + "\n".join(sorted(found - promised))
+
+
+def test_the_reference_lists_every_public_name():
+    text = (SAVED.parent.parent / "docs" / "reference.md").read_text("utf-8")
+    listed = re.findall(r"`(\w+)`", " ".join(re.findall(r"^\|([^|]*)", text, re.M)))
+    assert sorted(listed) == sorted(package.__all__)
+
+
+def test_a_saved_routine_deck_and_replay_open():
+    routine = Routine.load(SAVED / "everything.trick", deck=Deck.load(SAVED / "french.toml"))
+    saved = json.loads((SAVED / "run.json").read_text("utf-8"))
+    again = routine.perform(replay=saved).as_json()
+    assert (again["holds"], again["piles"]) == (True, saved["piles"])
+    assert len({choice["kind"] for choice in again["choices"]}) == 7
+
+
+def test_a_saved_counterexample_opens():
+    replay = (SAVED / "counterexample.json").read_text("utf-8")
+    run = Routine.parse("start AS AH 2S 2H\ncut any\nclaim red(hand[1]) determines hand[1]")
+    assert run.perform(replay=replay).holds is False
+
+
+@pytest.mark.parametrize("name", _MODULES)
+def test_every_help_has_an_example(cardwright, name):
+    assert re.search(rf"Examples?:\n +cardwright {name}\b", cardwright(f"{name} --help").out)
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("pro", "plain,prove"),
+        ("prove --b", "plain,--by"),
+        ("prove gilbreath-", "plain,gilbreath-ranks"),
+        ("sort --deck ta", "plain,tarot"),
+        ("prove ./", "file,./"),
+    ],
+)
+def test_shell_completion(typed, offered):
+    words = {"COMP_WORDS": f"cardwright {typed}", "COMP_CWORD": str(len(typed.split()))}
+    env = {**os.environ, **words, "_CARDWRIGHT_COMPLETE": "bash_complete"}
+    printed = subprocess.check_output([sys.executable, "-m", "cardwright"], env=env, text=True)
+    assert printed.split() == [offered]
+
+
+def test_the_import_is_light():
+    code = "import sys, cardwright; cardwright.arrange([2, 1]); print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert "cardwright" in loaded
+    assert not loaded & {"numpy", "oxidd", "rich", "starlette", "uvicorn", "click"}
