@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-ALL = ["peers", "starting", "dealing", "routines", "proofs", "finding", "scaling"]
+ALL = ["peers", "starting", "dealing", "routines", "proofs", "finding", "scaling", "edges"]
 
 missed = 0
 for name in sys.argv[1:] or ALL:

@@ -61,3 +61,33 @@ def test_files(cardwright, tmp_path, encoding):
 def test_a_closed_pipe_is_silent():
     line = f"'{sys.executable}' -m cardwright arrange 1..300 --steps | head -1"
     assert subprocess.run(line, shell=True, capture_output=True).stderr == b""
+
+
+def test_a_built_in_prints_as_a_file_that_reads_back(cardwright):
+    assert cardwright("prove -", stdin=cardwright("list piano").out).status == 0
+    assert cardwright("list mnemonica").out.startswith("4C 2H 7D")
+    assert 'name = "tarot"' in cardwright("list tarot").out
+    assert "did you mean `piano`" in cardwright("list pianno").err
+
+
+def test_a_start_of_one_number_draws_a_warning(cardwright):
+    assert "`52 cards`" in cardwright("cycles -e 'faro out' --start 52").err
+    assert "`52 cards`" in cardwright("cycles -e 'start 52; faro out'").err
+
+
+@pytest.mark.parametrize(
+    ("line", "limit"),
+    [
+        ("sort 1..999999999 --algorithm bubble", "2,000"),
+        ("restack 1..999999999 --target 1", "10,000"),
+        ("find --start 1..999999999 --target 1", "10,000"),
+        ("sheet 1..999999999 --output a.html", "10,000"),
+    ],
+)
+def test_a_refusal_names_the_jobs_own_limit(cardwright, line, limit):
+    assert cardwright(line).err.endswith(f"the limit is {limit}\n")
+
+
+def test_a_fault_of_our_own_is_not_taken_for_a_verdict(cardwright, monkeypatch):
+    monkeypatch.setattr("cardwright.routine.Routine.prove", None)
+    assert cardwright("prove piano").status == 70

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from cardwright import Card, CardwrightError, Pile
 from cardwright.cards.deck import stacks
-from cardwright.cards.notation import read_cards, read_whole_numbers
+from cardwright.cards.notation import _as_array, read_cards, read_whole_numbers
 
 
 @pytest.mark.parametrize(
@@ -69,6 +69,19 @@ def test_the_quick_reading_of_numbers_agrees_with_the_full_one(text):
         if quick is None or len(quick) > 1000:
             return
         assert list(quick) == [card.value for card, _ in Pile(text)._cards]
+
+
+@given(st.lists(st.sampled_from([*"07 -\n\t\x0b\x1c\xa0", "9" * 9]), min_size=1).map("".join))
+def test_the_array_reading_of_numbers_agrees_with_pythons(text):
+    array = _as_array(text)
+    assert array is None or array.tolist() == list(map(int, text.split()))
+
+
+def test_a_long_file_of_numbers(cardwright):
+    numbers = [*range(-5, 400_000)]
+    stack = cardwright("arrange --file -", stdin=" ".join(map(str, reversed(numbers)))).out
+    assert cardwright("deal --file -", stdin=stack).out.split() == list(map(str, numbers))
+    assert cardwright("deal --file - --at -1 --json", stdin=stack).out == '{"shown": ["399999"]}\n'
 
 
 @given(st.lists(st.sampled_from([*"A1S0♠~.,[]'\" \n-", " of ", "..", "²", "ten"])).map("".join))

@@ -13,7 +13,7 @@ from cardwright.cards.deck import Ace, AnyDeck, Sequenced
 from cardwright.cards.order import sort_keys
 from cardwright.errors import UnreadableError, did_you_mean, listed, quoted
 from cardwright.handling.sorting import SORTS, Action, Row, binary_search
-from cardwright.pile import Pile, as_laid, card_for, deck_in, pile_of
+from cardwright.pile import Pile, as_laid, card_for, deck_in, pile_of, pile_within
 
 
 class SortStep(NamedTuple):
@@ -100,15 +100,15 @@ def sort(
     deck: AnyDeck | None = None,
 ) -> Sorting:
     """Sort by suit or by rank, with ties broken by the other. The cards given are left alone."""
-    start = Pile(cards, deck)
+    algorithm = None if algorithm is None else _algorithm(algorithm)
+    start = pile_within(cards, deck, most_cards_for(algorithm))
     laid, keys = as_laid(start), sort_keys(list(start), deck_in(start), by, ace, suits)
     row = None
     if algorithm is None:
         order = sorted(range(len(keys)), key=keys.__getitem__)
     else:
-        algorithm = _algorithm(algorithm, len(keys))
         SORTS[algorithm](row := Row(keys))
-        order = row.order
+        order = list(row.order)
     hand = pile_of(map(laid.__getitem__, order), deck_in(start))
     if row is None:
         return Sorting(hand, None, None, None, start, keys)
@@ -138,11 +138,16 @@ def search(
     return Search(found, probes[-1].middle if found else None, wanted, tuple(probes), hand)
 
 
-def _algorithm(written: str, size: int) -> str:
+def most_cards_for(algorithm: str | None) -> int:
+    if algorithm is None:
+        return limits.CARDS_IN_A_PILE
+    quick = _algorithm(algorithm) == "merge"
+    return limits.CARDS_IN_A_MERGE_SORT if quick else limits.CARDS_IN_A_SLOW_SORT
+
+
+def _algorithm(written: str) -> str:
     name = str(written).lower().removesuffix("sort").strip(" -_")
     if name not in SORTS:
         hint = did_you_mean(name, SORTS) or f"the sorts are {listed(SORTS)}"
         raise UnreadableError(f"there is no sort called {quoted(written)}; {hint}")
-    most = limits.CARDS_IN_A_MERGE_SORT if name == "merge" else limits.CARDS_IN_A_SLOW_SORT
-    limits.check(size, most, f"cards for {name} sort")
     return name

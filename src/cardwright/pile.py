@@ -328,6 +328,15 @@ def pile_of(cards: Iterable[Laid], deck: Deck | None = None) -> Pile:
     return Pile._of(list(cards), deck)
 
 
+def pile_within(cards: Cards, deck: AnyDeck | None, limit: int, file: str | None = None) -> Pile:
+    """Like `Pile`, for a job with a lower limit. A longer list is refused before it is read."""
+    if isinstance(cards, Pile):
+        limits.check(len(cards), limit, "cards")
+        return Pile(cards, deck)
+    deck = None if deck is None else Deck.load(deck)
+    return Pile._of(read_list(cards, deck, limit, file), deck)
+
+
 def deck_in(pile: Pile) -> Deck | None:
     """The deck that was named for a pile, or else the one that its cards come from."""
     return pile._deck or deck_of(pile)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import lru_cache
 from numbers import Integral
+from typing import TYPE_CHECKING, Any
 
 from cardwright import limits
 from cardwright.cards.card import Card, Laid, face_of, labelled, numbered
@@ -14,11 +15,16 @@ from cardwright.cards.tokens import phrase_of, tokens_in
 from cardwright.cards.words import fold
 from cardwright.errors import AmbiguousError, UnreadableError, WrongTypeError, quoted, with_hint
 
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
 _PASTED = re.compile(r"[\s\ufeff]*(?:\[.*\]|\(.*\))\s*", re.DOTALL)
 _LIST_MARKS = re.compile(r"""[][()"“”]|(?<!\w)['‘’]|['‘’](?!\w)""")
 _THOUSANDS = re.compile(r"(?<![^\s;.])[-+]?[0-9]{1,3}(?:,[0-9]{3})+(?![^\s;.])(?:\.[0-9]+)?")
 _WHOLE_NUMBERS = re.compile(r"[-0-9\s]*")
 _NUMBERS_AND_COMMAS = re.compile(r"[-0-9\s,]*")
+_STRAY_MINUS = re.compile(r"-(?:(?![0-9])|(?<=[0-9]-))")
+_LONG_TEXT = 2 * 10**6  # from here NumPy repays the time it takes to import
 _WHOLE_RANGE = re.compile(r"\s*(-?[0-9]{1,100})\s*\.\.\s*(-?[0-9]{1,100})\s*")
 
 
@@ -77,7 +83,7 @@ def _one_card(text: str, deck: Deck | None, where: str = "") -> Laid:
 _remembered = lru_cache(maxsize=1024)(_one_card)
 
 
-def read_whole_numbers(text: str) -> range | list[int] | None:
+def read_whole_numbers(text: str) -> "range | list[int] | NDArray[Any] | None":
     """A quick reading of a text that is one range or only whole numbers; otherwise None."""
     if ends := _WHOLE_RANGE.fullmatch(text):
         return _through(int(ends[1]), int(ends[2]))
@@ -88,12 +94,26 @@ def read_whole_numbers(text: str) -> range | list[int] | None:
         text = text.replace(",", " ")
     if not _WHOLE_NUMBERS.fullmatch(text):
         return None
+    if len(text) > _LONG_TEXT and (array := _as_array(text)) is not None:
+        return array
     try:
         numbers = list(map(int, text.split()))
     except ValueError:
         return None
     too_long = numbers and max(max(numbers), -min(numbers)) > 10**limits.DIGITS
     return None if too_long else numbers
+
+
+def _as_array(text: str) -> "NDArray[Any] | None":
+    """A tenth of the memory of a list. None where NumPy would read anything differently."""
+    odd_space = not text.isascii() or any(space in text for space in "\x1c\x1d\x1e\x1f")
+    if odd_space or text.isspace() or _STRAY_MINUS.search(text):
+        return None
+    import numpy as np
+
+    array = np.fromstring(text, dtype=np.int64, sep=" ")
+    # NumPy gives a number that is too long as the largest there is.
+    return array if array.min() > -(10**18) and array.max() < 10**18 else None
 
 
 class _Reader:

@@ -19,7 +19,7 @@ from cardwright.cli.options import (
 from cardwright.draw.hands import answer_line, counts_line, search_lines, sorting_lines
 from cardwright.draw.screen import Screen
 from cardwright.errors import AmbiguousError
-from cardwright.hands import search, sort
+from cardwright.hands import most_cards_for, search, sort
 
 
 def _order_options(command: F) -> F:
@@ -58,7 +58,9 @@ def sort_command(
       cardwright sort KD 3S AH 10S --by rank --ace high
       cardwright sort 5 2 4 1 --algorithm insertion --steps
     """
-    result = sort(given_pile(cards, file, deck), algorithm=algorithm, **order)
+    result = sort(
+        given_pile(cards, file, deck, most_cards_for(algorithm)), algorithm=algorithm, **order
+    )
     if steps and algorithm is None:
         print("Python's own sort shows no steps; name an --algorithm.", file=sys.stderr)
     if as_json:

@@ -9,11 +9,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from cardwright import limits
-from cardwright.cards.deck import Deck
 from cardwright.cards.files import read_text
-from cardwright.cards.lists import read_list
 from cardwright.errors import AmbiguousError, UnreadableError, quoted
-from cardwright.pile import Pile, pile_of
+from cardwright.pile import Pile, pile_within
 
 if TYPE_CHECKING:
     from cardwright.routine import Routine
@@ -111,10 +109,11 @@ def routine_options(command: F) -> F:
     return command
 
 
-def given_pile(cards: Sequence[str], file: str | None, deck: str | None) -> Pile:
+def given_pile(
+    cards: Sequence[str], file: str | None, deck: str | None, limit: int = limits.CARDS_IN_A_PILE
+) -> Pile:
     """The cards that the arguments name."""
-    pack = None if deck is None else Deck.load(deck)
-    return pile_of(read_list(cards_text(cards, file), pack, file=file), pack)
+    return pile_within(cards_text(cards, file), deck, limit, file)
 
 
 def load_routine(name: str | None, text: str | None, start: Any, deck: str | None) -> "Routine":

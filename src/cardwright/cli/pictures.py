@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from cardwright import limits
 from cardwright.cards.files import write_text
 from cardwright.cli.options import (
     CardsCommand,
@@ -44,7 +45,7 @@ def sheet_command(
 
     if (form := _FORMS.get(os.path.splitext(output)[1].lower())) is None:
         raise UnreadableError(f"a sheet's name ends in .svg or .html, unlike {quoted(output)}")
-    pile = given_pile(cards, file, deck)
+    pile = given_pile(cards, file, deck, limits.CARDS_IN_A_ROUTINE)
     write_text(output, sheet(pile, form=form, title=title))
     if as_json:
         print_json({"output": output, "cards": list(map(str, pile))})

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from cardwright import limits
 from cardwright.cli.options import (
     CardsCommand,
     cards_options,
@@ -97,7 +98,10 @@ def restack_command(
     Example:
       cardwright restack new-deck --target mnemonica
     """
-    hand, goal = given_pile(cards, file, deck), _pile("--target", target, target_file, deck)
+    hand, goal = (
+        given_pile(cards, file, deck, limits.CARDS_IN_A_ROUTINE),
+        _pile("--target", target, target_file, deck),
+    )
     result = restack(hand, goal, piles=piles, deck=deck)
     if as_json:
         print_json(result.as_json())
@@ -112,4 +116,4 @@ def _pile(option: str, cards: str | None, file: str | None, deck: str | None) ->
         raise UnreadableError(f"{option} is missing; give the cards in quotes after it")
     if cards is not None and file is not None:
         raise AmbiguousError(f"there are cards in {option} and a file for it too; give only one")
-    return given_pile([] if cards is None else [cards], file, deck)
+    return given_pile([] if cards is None else [cards], file, deck, limits.CARDS_IN_A_ROUTINE)

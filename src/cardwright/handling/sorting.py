@@ -1,5 +1,6 @@
 """The classroom sorts and binary search, over sort keys."""
 
+from array import array
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal
 
@@ -12,7 +13,7 @@ class Row:
     def __init__(
         self, keys: Sequence[Any], watch: "Callable[[Row, Action, int, int], None] | None" = None
     ) -> None:
-        self.order = list(range(len(keys)))
+        self.order = array("i", range(len(keys)))  # quick to slide along
         self.comparisons = self.moves = 0
         self._keys, self._watch = keys, watch
 
@@ -32,7 +33,7 @@ class Row:
 
     def move(self, left: int, right: int) -> None:
         """Take out the card on the right, and slip it in before the one on the left."""
-        self.order.insert(left, self.order.pop(right))
+        self.order[left : right + 1] = self.order[right : right + 1] + self.order[left:right]
         self._moved("move", left, right)
 
     def _moved(self, action: Action, left: int, right: int) -> None:

@@ -9,7 +9,7 @@ from cardwright.cards.deck import AnyDeck
 from cardwright.errors import ImpossibleError, LimitError, UnreadableError, counted, quoted
 from cardwright.pictures.faces import HEIGHT, WIDTH, front, spoken
 from cardwright.pictures.svg import INK, RED, as_text, path, picture, placed, text
-from cardwright.pile import Cards, Pile, as_laid
+from cardwright.pile import Cards, as_laid, pile_within
 
 ON_A_PAGE = 104
 
@@ -38,7 +38,10 @@ def sheet(
     """The text of a file that shows how to set up these cards, top first."""
     if form not in ("svg", "html"):
         raise UnreadableError(f"a sheet is `svg` or `html`, not {quoted(form)}")
-    laid, title = as_laid(Pile(cards, deck)), title or "Set-up sheet"
+    laid, title = (
+        as_laid(pile_within(cards, deck, limits.CARDS_IN_A_ROUTINE)),
+        title or "Set-up sheet",
+    )
     if form == "svg" and len(laid) > ON_A_PAGE:
         raise LimitError(
             f"an SVG sheet is one page of at most {ON_A_PAGE} cards, not {len(laid):,}; "
@@ -52,7 +55,6 @@ def sheet_pages(cards: Sequence[Laid], title: str) -> list[str]:
     """Each page as an SVG document."""
     if not cards:
         raise ImpossibleError("there are no cards to put on a sheet")
-    limits.check(len(cards), limits.CARDS_IN_A_ROUTINE, "cards for a sheet")
     mixed = len({up for _, up in cards}) > 1
     return [_page(cards, first, title, mixed) for first in range(0, len(cards), ON_A_PAGE)]
 

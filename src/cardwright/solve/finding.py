@@ -13,7 +13,7 @@ from cardwright.budget import Budget, Progress, TooLarge
 from cardwright.cards.card import Card
 from cardwright.cards.deck import AnyDeck
 from cardwright.errors import AmbiguousError, ImpossibleError, UnreadableError, counted, quoted
-from cardwright.pile import Cards, Pile, card_for
+from cardwright.pile import Cards, Pile, card_for, pile_within
 from cardwright.solve.allowed import Order, allowed_moves
 from cardwright.solve.groups import can_make
 from cardwright.solve.pairs import start_and_target
@@ -63,8 +63,7 @@ def find(
         allowed = allowed_moves(moves, len(hand))
         search = _for_an_order(list(hand), list(goal), list(allowed), budget)
     elif target is None and card is not None and position is not None:
-        hand = Pile(start, deck)
-        limits.check(len(hand), limits.CARDS_IN_A_ROUTINE, "cards")
+        hand = pile_within(start, deck, limits.CARDS_IN_A_ROUTINE)
         allowed = allowed_moves(moves, len(hand))
         search = _for_a_card(hand, card_for(hand, card), position, list(allowed), budget)
     else:

@@ -5,12 +5,11 @@ from collections import Counter
 from cardwright import limits
 from cardwright.cards.deck import AnyDeck
 from cardwright.errors import ImpossibleError, counted, quoted
-from cardwright.pile import Cards, Pile
+from cardwright.pile import Cards, Pile, pile_within
 
 
 def start_and_target(start: Cards, target: Cards, deck: AnyDeck | None) -> tuple[Pile, Pile]:
-    one, other = Pile(start, deck), Pile(target, deck)
-    limits.check(max(len(one), len(other)), limits.CARDS_IN_A_ROUTINE, "cards")
+    one, other = (pile_within(c, deck, limits.CARDS_IN_A_ROUTINE) for c in (start, target))
     held, wanted = Counter(one), Counter(other)
     for card in [*(wanted - held), *(held - wanted)]:
         raise ImpossibleError(

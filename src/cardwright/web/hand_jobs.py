@@ -7,7 +7,7 @@ from cardwright.cards.card import in_a_line
 from cardwright.errors import UnreadableError
 from cardwright.handling.sorting import SORTS
 from cardwright.pictures.reels import search_reel, sort_reel
-from cardwright.pile import Pile
+from cardwright.pile import Pile, pile_within
 from cardwright.web.request import Json, Request
 
 
@@ -34,9 +34,10 @@ def search(request: Request) -> Json:
 
 
 def _hand(request: Request) -> Pile:
-    if not (hand := Pile(request.text("cards"), request.deck())):
+    if not (
+        hand := pile_within(request.text("cards"), request.deck(), limits.CARDS_IN_A_DRAWN_HAND)
+    ):
         raise UnreadableError("the hand is empty; deal one, or type some cards")
-    limits.check(len(hand), limits.CARDS_IN_A_DRAWN_HAND, "cards in a hand on the page")
     return hand
 
 
