@@ -6,10 +6,23 @@ import pickle
 import subprocess
 import sys
 from pathlib import Path
+from random import Random
 
 import pytest
 
-from cardwright import Card, CardwrightError, Deck, Pile, RepeatWarning, Routine, arrange, search
+from cardwright import (
+    Card,
+    CardwrightError,
+    Deck,
+    Pile,
+    RepeatWarning,
+    Routine,
+    RoutineError,
+    UnreadableError,
+    WrongTypeError,
+    arrange,
+    search,
+)
 
 FRENCH = Path(__file__).parent / "saved" / "french.toml"
 GERMAN = """
@@ -171,3 +184,51 @@ def test_dealing_hands_is_one_call():
 
 def test_list_names_every_deck(cardwright):
     assert {deck["name"] for deck in json.loads(cardwright("list --json").out)["decks"]} == {*SIZES}
+
+
+SPOKEN_GERMAN = """name = "deutsch"
+ranks = ["Ass", "Zwei", "Drei", "Vier", "Fünf", "Sechs", "Sieben", "Acht", "Neun", "Zehn",
+         "Bube", "Dame", "König"]
+suits = ["Kreuz", "Karo", "Herz", "Pik"]
+symbols = ["♣", "♦", "♥", "♠"]
+colours = ["schwarz", "rot", "rot", "schwarz"]
+"""
+
+
+def test_a_built_in_name_never_overrides_the_deck_given():
+    with pytest.raises(RoutineError, match="write `deutsch`"):
+        Routine.load("nine-card-problem", deck=Deck.parse(SPOKEN_GERMAN))
+    with pytest.raises(UnreadableError, match="write `piquet`"):
+        Pile("mnemonica", deck="piquet")
+    assert len(Pile("mnemonica", deck="jokers")) == 52
+
+
+@pytest.mark.parametrize("claim", ["not red(hand[1])", "count(hand, black) == 0"])
+def test_a_colour_that_the_deck_lacks_is_a_mistake(claim):
+    with pytest.raises(RoutineError, match="it has rot and schwarz"):
+        Routine.parse(f"start deutsch; claim {claim}", deck=Deck.parse(SPOKEN_GERMAN))
+
+
+def test_thirteen_ranks_in_any_language_get_the_usual_pictures():
+    for own, usual in zip(Deck.parse(SPOKEN_GERMAN).cards[:10], Pile("AC..10C"), strict=True):
+        assert own._repr_svg_().split("</title>")[1] == usual._repr_svg_().split("</title>")[1]
+
+
+def test_only_a_joker_may_join_another_deck():
+    hand = Pile("AC KS 2H", deck=Deck.load("standard").ordered(by="rank", ace="high"))
+    assert str(hand.add("JK").sort()) == "2H KS AC JK"
+    assert (max(hand).name, str(hand.sort(by="suit"))) == ("Joker", "AC 2H KS JK")
+    with pytest.raises(UnreadableError):
+        Pile("10S", deck="pinochle").add("2S")
+    with pytest.raises(WrongTypeError):
+        Pile("JK 7").sort()
+
+
+def test_a_shuffle_takes_a_source_of_chance_and_a_card_a_format():
+    assert Pile.full().shuffle(Random(5)).same_as(Pile.full().shuffle(5))
+    assert f"{Card('10H'):>5}" == "  10H"
+
+
+def test_words_for_cards_that_were_sorted_draw_a_note(cardwright):
+    assert "--as-given" in cardwright("arrange K Q J --words König,Dame,Bube").err
+    assert cardwright("arrange J Q K --words Bube,Dame,König").err == ""

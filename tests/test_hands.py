@@ -79,5 +79,5 @@ def test_search_from_the_command(cardwright):
 
 
 def test_a_slow_sort_has_a_limit():
-    with pytest.raises(LimitError, match="bubble"):
+    with pytest.raises(LimitError, match="limit is 2,000"):
         sort("1..2001", algorithm="bubble")

@@ -165,6 +165,11 @@ def test_a_performance_sees_an_endless_loop_that_makes_choices():
         Routine.parse("start AS 2S 3S\nwhile black(hand[1]): shuffle").perform()
 
 
+def test_runs_that_look_alike_are_finished_through_a_loop_that_needs_luck():
+    text = "start 2S AH\ncut any\nclaim 1 determines hand[1]\nwhile red(hand[1]): shuffle"
+    assert prove(text).verdict == "refuted"
+
+
 HUGE = "start standard\nshuffle\nclaim sum(i * value(hand[i]) * value(hand[-i]) for i in 1..52) {}"
 
 

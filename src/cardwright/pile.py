@@ -11,7 +11,16 @@ from typing import Literal, Self, overload
 
 from cardwright import limits
 from cardwright.arguments import whole
-from cardwright.cards.card import Card, Laid, deck_argument, face_of, identity, in_a_line, pasteable
+from cardwright.cards.card import (
+    JOKERS_PLACE,
+    Card,
+    Laid,
+    deck_argument,
+    face_of,
+    identity,
+    in_a_line,
+    pasteable,
+)
 from cardwright.cards.deck import Ace, AnyDeck, Deck, Sequenced, deck_names, deck_of, layout, stacks
 from cardwright.cards.files import read_text, write_text
 from cardwright.cards.lists import read_list
@@ -123,7 +132,7 @@ class Pile:
         """How many such cards the pile holds."""
         return operator.countOf(map(identity, self), identity(card_for(self, card)))
 
-    def pick(self, seed: int | None = None) -> Card:
+    def pick(self, seed: int | Random | None = None) -> Card:
         """A card at random. It stays in the pile."""
         if not self._cards:
             raise ImpossibleError("cannot pick a card: the pile is empty")
@@ -187,11 +196,11 @@ class Pile:
         """Draw off the top and bottom cards together onto a pile, until none is left."""
         return self._become(moves.milk(self._cards))
 
-    def shuffle(self, seed: int | None = None) -> Self:
+    def shuffle(self, seed: int | Random | None = None) -> Self:
         """Put the cards in a random order. Each keeps its facing."""
         return self._become(moves.shuffle(self._cards, _chance(seed)))
 
-    def riffle(self, other: Pile | None = None, *, seed: int | None = None) -> Self:
+    def riffle(self, other: Pile | None = None, *, seed: int | Random | None = None) -> Self:
         """Cut and riffle once; or riffle in another pile, leaving that one empty."""
         random = _chance(seed)
         if other is None:
@@ -218,7 +227,10 @@ class Pile:
         try:
             added = read_cards(given, self._deck)
         except UnreadableError:
-            added = read_cards(read_cards(given), self._deck)  # a joker may join any deck
+            added = read_cards(read_cards(given), self._deck)
+            own = layout(self._deck).own if self._deck else {}
+            if not all(card in own or face_of(card).place == JOKERS_PLACE for card, _ in added):
+                raise
         packets = (self._cards, added) if bottom else (added, self._cards)
         limits.check(len(self) + len(added), limits.CARDS_IN_A_PILE, "cards")
         return self._become(as_ranks(moves.stack(*packets)))
@@ -358,9 +370,9 @@ def seeded(seed: int | None) -> Random:
     return Random(None if seed is None else whole(seed, "a seed"))
 
 
-def _chance(seed: int | None) -> Random:
+def _chance(seed: int | Random | None) -> Random:
     """Making a source of chance takes longer than a shuffle, so one serves for all."""
-    return _UNSEEDED if seed is None else seeded(seed)
+    return _UNSEEDED if seed is None else seed if isinstance(seed, Random) else seeded(seed)
 
 
 def _n(n: object) -> int:

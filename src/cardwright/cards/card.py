@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from decimal import Decimal
 from functools import total_ordering
 from operator import attrgetter
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from cardwright.cards.deck import AnyDeck, Deck
 
 Kind = Literal["suited", "extra", "rank", "number", "label"]
+
+JOKERS_PLACE = 10**9  # a joker may join any deck, and comes last in any order
 
 
 class Face(NamedTuple):
@@ -83,6 +85,9 @@ class Card:
 
     def __str__(self) -> str:
         return self._face.code
+
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
 
     def __repr__(self) -> str:
         return f"Card({pasteable(self, True)!r}{deck_argument(self._face.deck)})"
@@ -165,9 +170,11 @@ place = attrgetter("_face.place")
 identity = attrgetter("_key")
 
 
-def check_comparable(cards: Iterable[Card]) -> None:
+def check_comparable(cards: Collection[Card]) -> None:
     """Refuse cards that have no one order, such as `AS` and `7`."""
     families = {card._face.family: card for card in cards}
+    if len(families) > 1 and all(card.id is not None for card in families.values()):
+        families = {c._face.family: c for c in cards if c._face.place != JOKERS_PLACE}
     if len(families) > 1:
         one, other, *_ = families.values()
         raise WrongTypeError(

@@ -8,14 +8,14 @@ from functools import cache, cached_property, lru_cache
 from typing import Any, Literal, NamedTuple
 
 from cardwright import limits
-from cardwright.cards.card import Card, Face, Laid, make_card
+from cardwright.cards.card import JOKERS_PLACE, Card, Face, Laid, make_card
 from cardwright.cards.design import Design, read_design
 from cardwright.cards.files import read_text
 from cardwright.cards.words import fold
 from cardwright.errors import UnreadableError, WrongTypeError, did_you_mean, listed, quoted
 
 _DATA = os.path.join(os.path.dirname(__file__), "data")
-_ACES = ("ace", "as", "ass", "asso", "aas", "ás")
+ACES = ("ace", "as", "ass", "asso", "aas", "ás")
 
 Ace = Literal["high", "low"]
 Sequenced = str | Iterable[str]
@@ -104,7 +104,7 @@ class Deck:
         if ace is not None:
             if ace not in ("high", "low"):
                 raise UnreadableError(f"an ace is `high` or `low`, not {quoted(ace)}")
-            aces = [r for r in rank_order if fold(design.ranks[r]) in _ACES]
+            aces = [r for r in rank_order if fold(design.ranks[r]) in ACES]
             aces = aces or [r for r, code in enumerate(design.rank_codes) if fold(code) == "a"]
             aces = aces or [r for r in rank_order if fold(design.ranks[r]) == "a"]
             if not aces:
@@ -197,10 +197,11 @@ class Layout:
         for number, (name, code, value, colour, _) in enumerate(
             design.extras, len(ranks) * len(suits)
         ):
+            wild = fold(name) == "joker" and name == design.extras[-1].name
             yield Face(
                 "extra",
                 code,
-                number,
+                JOKERS_PLACE if wild else number,
                 self._family,
                 name,
                 None,

@@ -193,7 +193,11 @@ class _Reader:
             if phrase_of(self.tokens[first : first + len(name)]) == name:
                 self.at = first + len(name)
                 return [Laid(card, True) for card in self.deck.cards]
-        return named_cards(fold(self.tokens[first].text), self.deck)
+        cards = named_cards(fold(self.tokens[first].text), self.deck)
+        if self.deck and not all(card in layout(self.deck).own for card, _ in cards):
+            hint = f"for all of that deck, write {quoted(self.deck.name)}"
+            raise self._bad(first, "{} holds cards that are not in the deck given", hint)
+        return cards
 
     def _range(self, start: list[Laid], end: list[Laid], first: int) -> list[Laid]:
         if len(start) == len(end) == 1:

@@ -103,6 +103,11 @@ def arrange_command(
     if as_given and words is None and spells(pattern) and 0 < len(given) <= 1000:
         spelt = shlex.quote(",".join(word_for(card).lower() for card in given))
         print(f"To deal this stack, add --words {printable(spelt)}", file=sys.stderr)
+    elif not as_given and words is not None and list(ascending(given)) != list(given):
+        print(
+            "The words go with the cards in ascending order; for the order typed, add --as-given.",
+            file=sys.stderr,
+        )
     return 0
 
 

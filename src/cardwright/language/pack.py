@@ -85,6 +85,8 @@ class Pack:
                     if asked in ("colour", "rank", "suit") and not self.words(asked):
                         card = self.cards[0] if self.cards else numbered_card(1)
                         yield Mistake.at(expression.span, *lacks(card, asked))
+                    elif name in _ASKS and (colour := name.split()[-1]) not in self.words(asked):
+                        yield Mistake.at(expression.span, *self.lacks_word(asked, colour))
 
     def _unknown_words(self, one: tree.Expression, other: tree.Expression) -> Iterator[Mistake]:
         kind = kinds.innermost(one.kind)

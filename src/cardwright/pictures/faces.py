@@ -5,7 +5,7 @@ from textwrap import wrap
 from zlib import crc32
 
 from cardwright.cards.card import Card, face_of
-from cardwright.cards.deck import layout
+from cardwright.cards.deck import ACES, layout
 from cardwright.cards.design import Design
 from cardwright.cards.words import fold, in_words
 from cardwright.pictures import courts
@@ -85,7 +85,7 @@ def back() -> str:
 def _suited(design: Design, suit_index: int, rank: int) -> str:
     suit, pips = suit_of(design, suit_index), _pip_count(design, rank)
     word = design.ranks[rank]
-    index = design.rank_codes[rank] if design.rank_codes else str(pips or word[:2])
+    index = design.rank_codes[rank] if design.rank_codes else _corner_word(design, rank)
     corner = _index(index, suit.colour) + suit.pip(_EDGE, -88, 42)
     if not suit.french:
         name = design.suits[suit_index] if pips else design.name_of(rank, suit_index)
@@ -108,10 +108,20 @@ def _suited(design: Design, suit_index: int, rank: int) -> str:
     return middle + _both_ends(corner)
 
 
+def _corner_word(design: Design, rank: int) -> str:
+    word, pips = design.ranks[rank], _pip_count(design, rank)
+    if fold(word) in ACES:
+        return "A"
+    initials = [other[0] for r, other in enumerate(design.ranks) if not _pip_count(design, r)]
+    return str(pips or word[: 1 if len(set(initials)) == len(initials) == 3 else 2])
+
+
 def _pip_count(design: Design, rank: int) -> int:
-    """How many pips the rank's name or code asks for, or 0."""
+    """How many pips the rank asks for, or 0. Thirteen from an ace up are the usual ones."""
+    if len(design.ranks) == 13 and fold(design.ranks[0]) in ACES:
+        return rank + 1 if rank < 10 else 0
     names = {fold(design.ranks[rank]), fold(design.rank_codes[rank]) if design.rank_codes else ""}
-    if names & {"a", "ace"}:
+    if names & {"a", *ACES}:
         return 1
     return next((n for n in range(1, 11) if names & {str(n), in_words(n)}), 0)
 

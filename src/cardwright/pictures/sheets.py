@@ -1,6 +1,7 @@
 """A numbered set-up sheet."""
 
 from collections.abc import Sequence
+from textwrap import wrap
 from typing import Literal
 
 from cardwright import limits
@@ -14,7 +15,7 @@ from cardwright.pile import Cards, as_laid, pile_within
 ON_A_PAGE = 104
 
 # In millimetres: what A4 and Letter both have inside a printer's margins.
-_WIDE, _TALL, _HEAD, _FOOT = 186, 250, 23, 8
+_WIDE, _TALL, _HEAD, _FOOT = 186, 250, 23, 19
 _CELL = (WIDTH + 36, HEIGHT + 118)  # a card, with its number and the gap round it
 
 _PAGE = """<!doctype html>
@@ -51,15 +52,15 @@ def sheet(
     return pages + "\n" if form == "svg" else _PAGE.format(title=as_text(title), pages=pages)
 
 
-def sheet_pages(cards: Sequence[Laid], title: str) -> list[str]:
-    """Each page as an SVG document."""
+def sheet_pages(cards: Sequence[Laid], title: str, note: str = "") -> list[str]:
+    """Each page as an SVG document. The note goes at its foot."""
     if not cards:
         raise ImpossibleError("there are no cards to put on a sheet")
     mixed = len({up for _, up in cards}) > 1
-    return [_page(cards, first, title, mixed) for first in range(0, len(cards), ON_A_PAGE)]
+    return [_page(cards, first, title, note, mixed) for first in range(0, len(cards), ON_A_PAGE)]
 
 
-def _page(cards: Sequence[Laid], first: int, title: str, mixed: bool) -> str:
+def _page(cards: Sequence[Laid], first: int, title: str, note: str, mixed: bool) -> str:
     size, most = len(cards), min(len(cards), ON_A_PAGE)
     columns = max(range(1, most + 1), key=lambda across: (_scale(most, across), across))
     scale = _scale(most, columns)
@@ -74,6 +75,8 @@ def _page(cards: Sequence[Laid], first: int, title: str, mixed: bool) -> str:
         path(f"M0 19H{_WIDE}", "none", INK, 0.3),
         text(how, 0, _TALL - 2, 3.4, _WIDE, anchor="start", bold=False) * (size > 1),
     ]
+    for row, line in enumerate(reversed(wrap(note, 125, max_lines=3, placeholder=" ..."))):
+        parts.append(text(line, 0, _TALL - 6.5 - 4 * row, 3.2, _WIDE, anchor="start", bold=False))
     left = (_WIDE - columns * _CELL[0] * scale) / 2
     for place, (card, up) in enumerate(cards[first : first + ON_A_PAGE]):
         number, (row, column) = first + place + 1, divmod(place, columns)

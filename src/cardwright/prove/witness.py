@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import count
+from random import Random
 
 from cardwright.language import tree
 from cardwright.prove.batch import Trail
@@ -9,7 +11,7 @@ from cardwright.prove.proof import Counterexample
 from cardwright.prove.tracer import Traced, Tracer
 from cardwright.prove.traps import Traps
 from cardwright.prove.walker import Walker
-from cardwright.running.choices import Choice, Plainest, Replayer
+from cardwright.running.choices import Choice, Chooser, Plainest, Replayer
 from cardwright.running.show import Show
 from cardwright.running.stage import Stage
 from cardwright.running.stops import Endless, Failed, Stop
@@ -18,6 +20,7 @@ from cardwright.running.table import Site
 Run = Sequence[Choice]
 
 _MOST_SIMPLIFIED = 40
+_PLAIN_ROUNDS = 10
 
 
 class Witness:
@@ -35,11 +38,17 @@ class Witness:
         chooser = Traced(Tracer(explorer, trail).outcomes())
         chooser.stage = stage = self._show.performer.stage(chooser)
 
-        def stop_when_trapped(stage: Stage, loop: tree.While) -> None:
-            if not chooser.left and self._traps(stage, loop):
-                raise Endless
+        rounds_beyond = count()
 
-        stage.watch_loop = stop_when_trapped if endless else None
+        def past_the_trail(stage: Stage, loop: tree.While) -> None:
+            if chooser.left:
+                return
+            if endless and self._traps(stage, loop):
+                raise Endless
+            if next(rounds_beyond) == _PLAIN_ROUNDS:  # this loop may need luck to end
+                stage.chooser = Chooser(Random(0))
+
+        stage.watch_loop = past_the_trail
         return stage, self._show.performer.run(stage)
 
     def confirmed(self, runs: Sequence[Run], endless: bool = False) -> Counterexample:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from textwrap import shorten
 
 from cardwright import limits
 from cardwright.cards.card import Card, Laid, in_a_line
@@ -28,7 +29,7 @@ def stack(request: Request) -> Json:
     pages = []
     if len(start) <= limits.CARDS_DRAWN:
         title = request.text("title") or "Set-up sheet"
-        pages = sheet_pages([Laid(card, False) for card in start], title)
+        pages = sheet_pages([Laid(card, False) for card in start], title, result["remarks"])
     return {"start": in_a_line(start), "sheets": pages, **result}
 
 
@@ -39,7 +40,8 @@ def _for_pattern(request: Request, wanted: list[Card]) -> tuple[Sequence[Card], 
         own = deck if request.get("deck_text", str) else None
         words = [word_for(in_own_words(card, own) if own else card) for card in wanted]
     start = arrange(wanted, pattern, as_given=True, words=words)
-    remarks = f"Spell: {', '.join(words)}." if isinstance(words, list) and len(words) < 105 else ""
+    spelt = ", ".join(words) if isinstance(words, list) else words
+    remarks = shorten(f"Spell: {spelt}.", 1000) if spelt else ""
     try:
         reel = deal_reel(start, deal_steps(len(start), pattern, words=words))
     except LimitError as error:
