@@ -79,7 +79,15 @@ def test_the_user_makes_the_choices(page):
     write(page, "start AS..3S\nshuffle\nchoose k from 1..2\ncut k\nclaim hand[1] == AS")
     page.get_by_label("I make the choices").check()
     press(page, "Perform")
-    page.get_by_label("in their new order").fill("3 2 1")
+    expect(page.get_by_role("heading", name="Shuffle the cards")).to_be_focused()
+    page.get_by_label("in their new order").fill("three")
+    press(page, "Go on")
+    expect(page.locator("#question .problem")).to_contain_text("three is not an outcome")
+    expect(page.locator(".wrong")).to_have_count(0)
+    page.get_by_text("Deck, export and drafts").click()
+    press(page, "Save this run as a web page")
+    expect(page.locator("#routine-problem")).to_contain_text("rest of the choices first")
+    page.get_by_label("in their new order").fill("3, 2..1")
     press(page, "Go on")
     press(page, "2")
     expect(caption(page)).to_contain_text("nothing failed")
@@ -131,7 +139,7 @@ def test_files_are_opened_saved_and_exported(page, tmp_path):
     assert saved.value.path().read_text("utf-8") == "start 4 cards\ncut any # é\n"
     press(page, "Last step")
     ending = cards_in(page, "hand")
-    page.get_by_text("Deck and export").click()
+    page.get_by_text("Deck, export and drafts").click()
     with page.expect_download() as saved:
         press(page, "Save this run as a web page")
     saved.value.save_as(file := tmp_path / "run.html")
@@ -186,10 +194,34 @@ def test_a_hand_is_dealt_sorted_and_searched(page):
     expect(page.locator(".dimmed")).to_have_count(2)
 
 
+def test_a_typed_hand_outlasts_a_change_of_deck_and_its_counts_follow_the_order(page):
+    page.get_by_role("link", name="Hand").click()
+    expect(page.locator("#hand-player .card")).to_have_count(9)
+    page.get_by_label("The hand;").fill("KC 9S 9D AH")
+    page.get_by_role("combobox", name="Deck").select_option("piquet")
+    expect(page.locator("#counts .chosen td")).to_have_text(["6", "2"])
+    page.get_by_label("Sort by").select_option("rank")
+    expect(page.locator("#counts .chosen td")).to_have_text(["6", "1"])
+    page.get_by_label("The card to look for").fill("2C")
+    press(page, "Search")
+    expect(page.locator("#hand-player .card")).to_have_count(0)
+
+
+def test_a_draft_is_renamed_and_deleted(page):
+    write(page, "start AS KH; flip 1")
+    press(page, "Perform")
+    expect(page.locator("#routine-player .count")).to_have_text("2, 1 face up")
+    page.on("dialog", lambda dialog: dialog.accept("cups"))
+    page.get_by_text("Deck, export and drafts").click()
+    press(page, "Rename this draft")
+    expect(page.locator("#picker option:checked")).to_have_text("cups")
+    press(page, "Delete this draft")
+    expect(page.locator("#picker")).not_to_contain_text("cups")
+
+
 def test_a_decks_words_stay_text(page):
     page.get_by_role("link", name="Hand").click()
     expect(page.locator("#hand-player .card")).to_have_count(9)
-    page.get_by_role("spinbutton").fill("4")
     upload(page, "Open a deck file", "deck.toml", NASTY)
     expect(page.get_by_role("button", name="<script> of </svg>")).to_be_visible()
     expect(page.get_by_role("combobox", name="Deck")).to_contain_text("<b> (your file)")

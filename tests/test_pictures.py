@@ -131,3 +131,16 @@ def test_the_exported_file_plays_alone(cardwright, tab, tmp_path):
 
 def test_a_playback_takes_its_routines_title():
     assert "<h1>The piano trick</h1>" in playback(Routine.load("piano").perform())
+
+
+def test_a_playback_says_when_the_start_was_replaced():
+    assert "starts with other cards" in playback(
+        Routine.load("blindfold", start="8 cards").perform()
+    )
+    assert "starts with other cards" not in playback(Routine.load("blindfold").perform())
+
+
+def test_a_page_is_never_written_over_the_routine(cardwright, tmp_path):
+    (file := tmp_path / "keep.trick").write_text("start AS")
+    assert cardwright("perform", file, "--html", file).status == 2
+    assert file.read_text() == "start AS"

@@ -168,6 +168,12 @@ def test_choices_are_asked_one_at_a_time():
     assert done("perform", routine=text, answers=answers, ask=True)["result"]["question"] is None
 
 
+def test_the_ways_of_an_either_are_named():
+    text = "start 3 cards\neither: cut any\nor: turn 2"
+    question = done("perform", routine=text, ask=True)["result"]["question"]
+    assert question["options"] == ("1: cut any", "2: turn 2")
+
+
 def test_an_uploaded_file_is_read_as_the_command_reads_it():
     upload = base64.b64encode("# cœur\r\nstart AS".encode("utf-16")).decode()
     assert done("open", base64=upload)["result"]["text"] == "# cœur\nstart AS"

@@ -15,7 +15,7 @@ from cardwright.cards.words import fold
 from cardwright.errors import UnreadableError, WrongTypeError, did_you_mean, listed, quoted
 
 _DATA = os.path.join(os.path.dirname(__file__), "data")
-ACES = ("ace", "as", "ass", "asso", "aas", "ás")
+_ACES = ("ace", "as", "ass", "asso", "aas", "ás")
 
 Ace = Literal["high", "low"]
 Sequenced = str | Iterable[str]
@@ -104,10 +104,7 @@ class Deck:
         if ace is not None:
             if ace not in ("high", "low"):
                 raise UnreadableError(f"an ace is `high` or `low`, not {quoted(ace)}")
-            aces = [r for r in rank_order if fold(design.ranks[r]) in ACES]
-            aces = aces or [r for r, code in enumerate(design.rank_codes) if fold(code) == "a"]
-            aces = aces or [r for r in rank_order if fold(design.ranks[r]) == "a"]
-            if not aces:
+            if not (aces := aces_in(design)):
                 raise UnreadableError(f"the deck {quoted(self.name)} has no ace to put {ace}")
             others = [rank for rank in rank_order if rank not in aces]
             rank_order = (*others, *aces) if ace == "high" else (*aces, *others)
@@ -228,6 +225,14 @@ class Layout:
 def layout(deck: Deck) -> Layout:
     """The details that the package needs and users are not promised."""
     return deck._layout
+
+
+@lru_cache(maxsize=32)
+def aces_in(design: Design) -> list[int]:
+    """The indexes of the ranks that are aces, by name or else by code."""
+    named = [rank for rank, word in enumerate(design.ranks) if fold(word) in _ACES]
+    codes = design.rank_codes or design.ranks
+    return named or [rank for rank, code in enumerate(codes) if fold(code) == "a"]
 
 
 def deck_of(cards: Iterable[Card]) -> Deck | None:

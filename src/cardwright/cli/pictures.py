@@ -54,7 +54,13 @@ def sheet_command(
 
 
 @click.command("serve")
-@click.option("--port", type=int, default=PORT, metavar="N", help=f"{PORT} unless given.")
+@click.option(
+    "--port",
+    type=int,
+    default=PORT,
+    metavar="N",
+    help=f"{PORT} unless given; 0 is any that is free.",
+)
 @click.option("--no-browser", is_flag=True, help="Do not open the page.")
 def serve_command(port: int, no_browser: bool) -> None:
     """Open the card table in a browser.

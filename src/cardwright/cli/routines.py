@@ -21,7 +21,7 @@ from cardwright.cli.options import (
 )
 from cardwright.draw.runs import legend, performance_lines
 from cardwright.draw.screen import Screen
-from cardwright.errors import AmbiguousError, counted
+from cardwright.errors import AmbiguousError, UnreadableError, counted, quoted
 from cardwright.running.choices import read_wishes
 
 
@@ -58,6 +58,8 @@ def perform_command(
     """
     if routine == replay == "-":
         raise AmbiguousError("the routine and the replay cannot both come from standard input")
+    if html is not None and not html.lower().endswith((".html", ".htm")):
+        raise UnreadableError(f"a page's name ends in .html, unlike {quoted(html)}")
     performance = load_routine(routine, text, start, deck).perform(
         seed=seed,
         choose=read_wishes(choose),

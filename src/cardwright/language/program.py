@@ -44,7 +44,7 @@ class Program:
     def checked_pack(self, claims: bool = True) -> Pack:
         """The cards on the table, once it is clear that the routine's words suit them."""
         if self.start is None:
-            hint = "begin with a line such as `start 10 cards`, or give the cards with --start"
+            hint = "begin with a line such as `start 10 cards`; a command also takes --start"
             first = self.block[0].span if self.block else Span(1, 0, 1)
             raise routine_error(self.source, [Mistake.at(first, "there is no `start`", hint)])
         pack = Pack.of(self.start)

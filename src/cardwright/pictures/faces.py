@@ -5,7 +5,7 @@ from textwrap import wrap
 from zlib import crc32
 
 from cardwright.cards.card import Card, face_of
-from cardwright.cards.deck import ACES, layout
+from cardwright.cards.deck import aces_in, layout
 from cardwright.cards.design import Design
 from cardwright.cards.words import fold, in_words
 from cardwright.pictures import courts
@@ -90,7 +90,7 @@ def _suited(design: Design, suit_index: int, rank: int) -> str:
     if not suit.french:
         name = design.suits[suit_index] if pips else design.name_of(rank, suit_index)
         corner += _down_the_edge(name, -58, 160, suit.colour)
-    others = [r for r in range(len(design.ranks)) if not _pip_count(design, r)]
+    others = _without_pips(design)
     if pips == 1:
         middle = suit.pip(0, 0, 112)
     elif pips:
@@ -110,18 +110,23 @@ def _suited(design: Design, suit_index: int, rank: int) -> str:
 
 def _corner_word(design: Design, rank: int) -> str:
     word, pips = design.ranks[rank], _pip_count(design, rank)
-    if fold(word) in ACES:
+    if rank in aces_in(design):
         return "A"
-    initials = [other[0] for r, other in enumerate(design.ranks) if not _pip_count(design, r)]
+    initials = [design.ranks[other][0] for other in _without_pips(design)]
     return str(pips or word[: 1 if len(set(initials)) == len(initials) == 3 else 2])
+
+
+@lru_cache(maxsize=32)
+def _without_pips(design: Design) -> list[int]:
+    return [rank for rank in range(len(design.ranks)) if not _pip_count(design, rank)]
 
 
 def _pip_count(design: Design, rank: int) -> int:
     """How many pips the rank asks for, or 0. Thirteen from an ace up are the usual ones."""
-    if len(design.ranks) == 13 and fold(design.ranks[0]) in ACES:
+    if len(design.ranks) == 13 and aces_in(design) == [0]:
         return rank + 1 if rank < 10 else 0
     names = {fold(design.ranks[rank]), fold(design.rank_codes[rank]) if design.rank_codes else ""}
-    if names & {"a", *ACES}:
+    if rank in aces_in(design):
         return 1
     return next((n for n in range(1, 11) if names & {str(n), in_words(n)}), 0)
 

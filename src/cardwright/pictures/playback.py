@@ -35,7 +35,10 @@ def playback(performance: Performance, *, title: str | None = None) -> str:
     source = source_of(performance)
     headed = (re.match(r"\s*# title: (.+)", line) for line in source.lines[:5])
     own_title = next((found[1] for found in headed if found), Path(source.name).stem)
-    run = {"text": "\n".join(source.lines).rstrip(), "reel": run_reel(performance)}
+    text, reel = "\n".join(source.lines).rstrip(), run_reel(performance)
+    if any(frame["line"] == 0 for frame in reel["frames"] if "line" in frame):
+        text = re.sub(r"(?im)^ *start\b.*", r"\g<0>  # this run starts with other cards", text)
+    run = {"text": text, "reel": reel}
     modules = ((PLAYER / name).read_text("utf-8") for name in _MODULES)
     return _PAGE.format(
         title=as_text(title or ("A card routine" if own_title == "-e" else own_title)),

@@ -79,7 +79,8 @@ def _add_step(reel: Reel, step: Step, run: str) -> None:
     if step.followed:
         followed = piles[step.followed[0]][step.followed[1] - 1] // 2
     note = "; ".join(filter(None, [run, step_note(step)]))
-    reel.add(step_text(step), piles, line=step.line, note=note, followed=followed)
+    text = step_text(step) if step.line else "start with the cards given"
+    reel.add(text, piles, line=step.line, note=note, followed=followed)
 
 
 def _add_ending(reel: Reel, run: Performance, choices: int | None, more: str = "") -> None:

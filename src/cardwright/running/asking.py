@@ -46,6 +46,8 @@ class Asking(Told):
             names = [
                 outcome_name(table, o) for o in (options if few else (options[0], options[-1]))
             ]
+            if site.ways and few:
+                names = [f"{number}: {way}" for number, way in enumerate(site.ways, 1)]
             form = "" if few else f"one of {len(options):,}, from {names[0]} to {names[1]}"
             self.question = Question(site.line, site.kind, site.name, tuple(names) * few, form)
         return super().pick(table, site, options)
@@ -62,7 +64,7 @@ class Asking(Told):
         return super().drops(site, one, other)
 
     def flips(self, site: Site, size: int) -> list[int]:
-        self._ask(site, f"the positions to flip, from 1 to {size}, or none")
+        self._ask(site, f"positions from 1 to {size}, such as `1, 3..5`, or `none`")
         return super().flips(site, size)
 
     def rounds(self, site: Site) -> int:

@@ -260,12 +260,26 @@ def _number(outcome: Any) -> int | None:
 
 def _indexes(outcome: Any) -> list[int] | None:
     if isinstance(outcome, str):
-        outcome = [] if fold(outcome) == "none" else outcome.split()
+        outcome = [] if fold(outcome) == "none" else _spelt_out(outcome)
     numbers = [
         _number(each) for each in (outcome if isinstance(outcome, list | tuple) else [outcome])
     ]
     indexes = [number - 1 for number in numbers if number is not None]
     return indexes if len(indexes) == len(numbers) else None
+
+
+def _spelt_out(positions: str) -> list[int | str]:
+    """Each position in a text such as `1, 3..5`."""
+    found: list[int | str] = []
+    for word in positions.replace(",", " ").split():
+        if len(found) > limits.LIST_ITEMS or not (
+            ends := re.fullmatch(r"(\d{1,5})\.\.(\d{1,5})", word)
+        ):
+            found.append(word)
+        else:
+            first, last = int(ends[1]), int(ends[2])
+            found += range(first, last + 1) or range(first, last - 1, -1)
+    return found
 
 
 def _is(table: Table, option: Value, outcome: Any) -> bool:

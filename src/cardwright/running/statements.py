@@ -104,9 +104,10 @@ class Statements:
         if isinstance(statement, tree.Move):
             own_kind = statement.verb in ("shuffle", "riffle", "flip")
             return Site(statement.span.line, statement.verb if own_kind else "any")
-        return Site(
-            statement.span.line, "either" if isinstance(statement, tree.Either) else "repeat"
-        )
+        if isinstance(statement, tree.Either):
+            ways = tuple(self.program.source.text(way[0].span) for way in statement.ways)
+            return Site(statement.span.line, "either", ways=ways)
+        return Site(statement.span.line, "repeat")
 
     def _start(self, start: tree.Start) -> Action:
         size = None if isinstance(start.cards, list) else self.whole(start.cards, "number")

@@ -28,6 +28,7 @@ class Site:
     line: int
     kind: str
     name: str | None = None
+    ways: tuple[str, ...] = ()  # how each block of an `either` begins
 
     def is_called(self, key: str | None) -> bool:
         """Whether this is a choice among listed options, with this variable or on this line."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 
 from cardwright import tricks
-from cardwright.cards.deck import Deck, deck_names, layout
+from cardwright.cards.deck import Deck, aces_in, deck_names, layout
 from cardwright.cards.files import decoded
 from cardwright.errors import UnreadableError, quoted
 from cardwright.web.request import Json, Request
@@ -44,7 +44,12 @@ def open_file(request: Request) -> Json:
 def deck(request: Request) -> Json:
     found = request.deck() or Deck.load("standard")
     design = layout(found).design
-    return {"name": found.name, "sorts_by": [design.suit_word, design.rank_word]}
+    return {
+        "name": found.name,
+        "size": len(found.cards),
+        "sorts_by": [design.suit_word, design.rank_word],
+        "has_ace": bool(aces_in(design)),
+    }
 
 
 JOBS = {"library": library, "open": open_file, "deck": deck}

@@ -52,7 +52,8 @@ export class Table {
       const codes = frame.layout.get(name) ?? [];
       if (codes === pile.codes) continue;
       pile.codes = codes;
-      pile.count.textContent = codes.length;
+      const up = codes.filter((code) => code & 1).length;
+      pile.count.textContent = codes.length + (up && up < codes.length ? `, ${up} face up` : "");
       pile.list.replaceChildren(...codes.map((code) => this.#cards[code >> 1].node));
       for (const code of codes) this.#cards[code >> 1].node.classList.toggle("down", !(code & 1));
     }

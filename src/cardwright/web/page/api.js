@@ -3,8 +3,8 @@
 import { warn } from "./notices.js";
 
 const STOPPED =
-  "The card table's server is not answering. Run “cardwright serve” again, then try once more. " +
-  "Your drafts are kept in this browser.";
+  `The card table's server is not answering. Run “cardwright serve --port ${location.port || 80}”, ` +
+  "then try once more. Your drafts are kept in this browser.";
 
 export class Refusal extends Error {
   constructor({ message, mistakes = [] }) {

@@ -8,8 +8,8 @@ import { keep, recall, recallAll } from "./storage.js";
 export class DeckPicker {
   #select = el("select");
 
-  constructor(node, names, guarded, onChange, { optional = true } = {}) {
-    Object.assign(this, { names, optional, key: node.id });
+  constructor(node, names, guarded, onChange) {
+    Object.assign(this, { names, key: node.id });
     const changed = () => {
       keep(this.key, this.#select.value);
       return onChange();
@@ -32,7 +32,7 @@ export class DeckPicker {
 
   refresh(chosen = recall(this.key)) {
     const entries = [
-      ...(this.optional ? [["", "any built-in"]] : []),
+      ["", "any built-in"],
       ...this.names.map((name) => [name, name]),
       ...recallAll("deck:").map(([key, { name }]) => [key, `${name} (your file)`]),
     ];

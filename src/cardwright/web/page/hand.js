@@ -1,12 +1,12 @@
 // The Hand place: deal, sort and search.
 
 import { $, bringIntoView, reportingTo } from "./actions.js";
-import { Lane } from "./api.js";
+import { ask, Lane, Refusal } from "./api.js";
 import { DeckPicker } from "./decks.js";
 import { el } from "./dom.js";
 import { say } from "./notices.js";
 import { Player } from "./player.js";
-import { remember } from "./storage.js";
+import { keep, recall, remember } from "./storage.js";
 
 export function handPlace(deckNames) {
   const { size, cards } = $("deal-form").elements;
@@ -15,30 +15,45 @@ export function handPlace(deckNames) {
   const guarded = reportingTo($("hand-problem"));
   const lane = new Lane();
   const player = new Player($("hand-player"), { backs: false });
-  const deck = new DeckPicker($("hand-deck"), deckNames, guarded, changeDeck, { optional: false });
+  const deck = new DeckPicker($("hand-deck"), deckNames, guarded, changeDeck);
   const keepHand = remember($("deal-form"));
 
   const fields = () => ({ cards: cards.value, by: by.value, ace: ace.value, ...deck.fields });
 
   async function learnDeck() {
-    const words = (await lane.ask("deck", deck.fields)).sorts_by;
-    by.replaceChildren(...words.map((value) => el("option", { value }, `by ${value}`)));
+    const about = await ask("deck", deck.fields);
+    by.replaceChildren(...about.sorts_by.map((value) => el("option", { value }, `by ${value}`)));
+    ace.hidden = !about.has_ace;
+    ace.value = "";
+    size.value = Math.min(size.valueAsNumber || 1, about.size);
   }
 
+  // A hand that was typed is kept, and one that was dealt is dealt afresh.
   async function changeDeck() {
-    ace.value = card.value = "";
+    outdate();
     await learnDeck();
-    await deal();
+    await (cards.value.trim() && cards.value !== recall("dealt") ? sort() : deal());
+  }
+
+  // A result must never stand beside a question that it does not answer.
+  function outdate() {
+    lane.cancel();
+    $("counts").hidden = true;
+    player.clear("Press Sort or Search to see this hand.");
   }
 
   async function deal() {
     cards.value = (await lane.ask("deal", { size: size.valueAsNumber, ...deck.fields })).cards;
     keepHand();
+    keep("dealt", cards.value);
     await sort();
   }
 
   async function show(job, more) {
-    const result = await lane.ask(job, { ...fields(), ...more });
+    const result = await lane.ask(job, { ...fields(), ...more }).catch((error) => {
+      if (error instanceof Refusal) outdate();
+      throw error;
+    });
     say($("hand-problem"), result.warnings.join("\n"), true);
     card.placeholder = `Such as ${result.reel.faces[0].name}`;
     $("counts").hidden = !result.counts;
@@ -67,10 +82,8 @@ export function handPlace(deckNames) {
   $("deal-form").onsubmit = guarded(() => deal().then(() => bringIntoView($("hand-player"))));
   $("sort-form").onsubmit = watched(sort);
   $("search-form").onsubmit = watched(() => show("search", { card: card.value }));
-  cards.addEventListener("input", () => {
-    $("counts").hidden = true;
-    player.clear("Press Sort or Search to see this hand.");
-  });
+  cards.addEventListener("input", outdate);
+  $("sort-form").onchange = guarded(sort);
   player.clear("Deal a hand.");
   return {
     enter: guarded(async () => {

@@ -1,6 +1,6 @@
 // Put one of the spectator's choices to the user.
 
-import { el } from "./dom.js";
+import { el, worded } from "./dom.js";
 
 const ASKS = {
   any: "Choose a number",
@@ -17,7 +17,7 @@ export function putQuestion(form, { line, kind, name, options, form: shape }, { 
   const typed = el("input", { type: "text", class: "grow", required: true });
   const ways = options.length
     ? options.map((words, index) => button(words, () => onAnswer(index)))
-    : [el("label", { class: "row" }, `Type ${shape}:`, typed), el("button", { class: "primary" }, "Go on")];
+    : [el("label", { class: "row" }, el("span", {}, worded(`Type ${shape}:`)), typed), el("button", { class: "primary" }, "Go on")];
   form.onsubmit = (event) => {
     event.preventDefault();
     onAnswer(typed.value);
@@ -26,6 +26,7 @@ export function putQuestion(form, { line, kind, name, options, form: shape }, { 
   form.replaceChildren(
     el("h2", { tabindex: -1 }, `Line ${line}: ${name ? `Choose ${name}` : ASKS[kind]}`),
     el("div", { class: "row" }, ways),
+    el("p", { class: "problem", role: "alert" }),
     el("div", { class: "row" }, chance),
   );
 }

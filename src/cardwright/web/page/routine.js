@@ -1,10 +1,11 @@
 // The Routine place: write, perform and prove.
 
 import { $, bringIntoView, newSeed, reportingTo } from "./actions.js";
-import { Lane, NoAnswer, Refusal } from "./api.js";
+import { Lane, Refusal } from "./api.js";
 import { DeckPicker } from "./decks.js";
 import { Editor } from "./editor.js";
 import { openFile, saveFile } from "./files.js";
+import { say } from "./notices.js";
 import { Player } from "./player.js";
 import { putQuestion } from "./question.js";
 import { keep, recall } from "./storage.js";
@@ -28,13 +29,14 @@ export function routinePlace(shelf, deckNames) {
   let key, keptText, pause;
   let run = null; // the request for what is on the table, while that matches the text
   let asking = false;
+  let invited = false; // the user began this run, so its questions may take the focus
 
   const fields = () => ({ routine: editor.text, ...deck.fields });
 
   function listRoutines() {
     $("picker").replaceChildren(...shelf.groups());
     $("picker").value = key;
-    $("delete").hidden = shelf.builtIn.has(key);
+    $("rename").hidden = $("delete").hidden = shelf.builtIn.has(key);
     keep("routine", key);
   }
 
@@ -48,6 +50,7 @@ export function routinePlace(shelf, deckNames) {
   }
 
   function onEdit() {
+    if (editor.text === keptText) return;
     const before = key;
     key = shelf.write(key, keptText, editor.text);
     keptText = editor.text;
@@ -62,7 +65,7 @@ export function routinePlace(shelf, deckNames) {
     clearTimeout(pause);
     for (const lane of [checking, running, proving]) lane.cancel();
     $("proof").replaceChildren();
-    [run, asking] = [null, false];
+    [run, asking, invited] = [null, false, false];
     onFrame({});
   }
 
@@ -81,7 +84,8 @@ export function routinePlace(shelf, deckNames) {
   }
 
   async function show(request, from = null) {
-    const { reel, question } = await running.ask("perform", { ...fields(), ...request }).catch(marked);
+    const performing = running.ask("perform", { ...fields(), ...request });
+    const { reel, question } = await (from === null ? performing.catch(marked) : performing);
     [run, asking] = [request, Boolean(question)];
     if (question) {
       const goOn = (more) => guarded(() => carryOn({ ...request, ...more }))();
@@ -97,18 +101,26 @@ export function routinePlace(shelf, deckNames) {
   }
 
   async function carryOn(request) {
-    await show(request, Math.max(0, player.length - 2));
-    player.play();
+    invited = true;
+    try {
+      await show(request, Math.max(0, player.length - 2));
+      player.play();
+    } catch (error) {
+      if (!error.mistakes?.length) throw error;
+      const { line, problem, hint } = error.mistakes[0];
+      say($("question").querySelector(".problem"), `Line ${line}: ${problem}${hint && `; ${hint}`}`);
+    }
   }
 
   function onFrame(frame, last = false) {
     editor.listing.light(frame.line);
     const appears = asking && last && $("question").hidden;
     $("question").hidden = !(asking && last);
-    if (appears && run.answers.length) $("question").firstChild.focus();
+    if (appears && invited) $("question").firstChild.focus();
   }
 
   async function play(request) {
+    invited = true;
     await show(request);
     bringIntoView($("routine-player"));
     player.play();
@@ -137,6 +149,7 @@ export function routinePlace(shelf, deckNames) {
 
   async function exportRun() {
     if (!run) throw new Refusal({ message: "Perform the routine first." });
+    if (asking) throw new Refusal({ message: "Make the rest of the choices first, or leave them to chance." });
     const { html } = await running.ask("perform", { ...fields(), ...run, html: true });
     saveFile(`${shelf.get(key).name}.html`, html);
   }
@@ -146,8 +159,14 @@ export function routinePlace(shelf, deckNames) {
     await open(shelf.add(name.replace(/\.\w+$/, ""), text));
   }
 
+  function renameDraft() {
+    const name = prompt("The draft's name", shelf.get(key)?.name)?.trim();
+    if (name) shelf.add(name, editor.text, key);
+    listRoutines();
+  }
+
   async function deleteDraft() {
-    if (!confirm(`Delete the draft “${shelf.get(key)?.name}”?`)) throw new NoAnswer();
+    if (!confirm(`Delete the draft “${shelf.get(key)?.name}”?`)) return;
     shelf.remove(key);
     await open(FIRST);
   }
@@ -156,6 +175,7 @@ export function routinePlace(shelf, deckNames) {
   $("new").onclick = guarded(() => open(shelf.add("untitled", BLANK)));
   $("open").onclick = guarded(openDraft);
   $("save").onclick = () => saveFile(`${shelf.get(key)?.name ?? "untitled"}.trick`, editor.text);
+  $("rename").onclick = renameDraft;
   $("delete").onclick = guarded(deleteDraft);
   $("perform").onclick = guarded(perform);
   $("prove").onclick = guarded(() => prove());

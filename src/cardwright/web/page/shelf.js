@@ -12,12 +12,12 @@ export class Shelf {
     return this.builtIn.get(key) ?? (key?.startsWith("draft:") ? recall(key) : null);
   }
 
-  // Gives the new draft's key.
-  add(wantedName, text) {
-    const taken = new Set(recallAll("draft:").map(([, draft]) => draft.name));
+  // Gives the draft's key, which is a new one unless given.
+  add(wantedName, text, key = `draft:${Date.now()}-${Math.random().toString(36).slice(2)}`) {
+    const others = recallAll("draft:").filter(([other]) => other !== key);
+    const taken = new Set(others.map(([, draft]) => draft.name));
     let name = wantedName;
     for (let number = 2; taken.has(name); number++) name = `${wantedName}-${number}`;
-    const key = `draft:${Date.now()}-${Math.random().toString(36).slice(2)}`;
     keep(key, { name, text });
     return key;
   }

@@ -41,12 +41,14 @@ function barChart({ caption, bars }) {
     return el("li", { class: verdict, title, "aria-label": title }, el("div", { "aria-hidden": "true" }, parts));
   };
   const more = bars.length > MOST_BARS ? ` Only the first ${MOST_BARS} are drawn.` : "";
+  const weighed = bars.some(({ chance }) => chance);
+  const key = weighed ? "A bar shows how often the trick works with that value." : "A full bar is a safe value.";
   return el(
     "figure",
     {},
     el("figcaption", {}, caption),
     el("ul", { class: "bars" }, bars.slice(0, MOST_BARS).map(bar)),
-    el("p", { class: "hint" }, `A bar shows how often the trick works with that value.${more}`),
+    el("p", { class: "hint" }, key + more),
   );
 }
 
