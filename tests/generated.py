@@ -179,6 +179,8 @@ class Writer:
         }[kind]()
         if not depth or self.random.random() < 0.1:
             self.known[kind].append(name)
+        if line.startswith(("choose k", "choose n")) and len(line) % 3:
+            line += f"\n{('cut', 'turn')[len(self.faces) % 2]} {name}"  # proved as one step
         return line
 
     def judgement(self):
@@ -283,8 +285,9 @@ def compare(seed):
             raise
         if found and plain.endless:  # a trapped run may be stopped before or after the choice
             found = found._replace(by=expected.by)
-        # With diagrams forced on, a loop without bound may never settle.
-        unsettled = found is None and tuning.listable == 0 and ("while" in text or "times" in text)
+        # With diagrams forced on, an open loop or a great many riffles may never settle.
+        long = "while" in text or "times" in text or (expected.runs or 0) > 10**7
+        unsettled = found is None and tuning.listable == 0 and long
         assert unsettled or found == expected, f"seed {seed}, {tuning}\n{text}\n{found}\n{expected}"
     return expected.verdict
 

@@ -1,11 +1,14 @@
 """A quick way through lines that look at no card: run them once on positions, and reuse that."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, chain
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cardwright.handling.moves import TooFew
-from cardwright.language import tree
+from cardwright.prove.batch import Trail, Turning
+from cardwright.prove.pools import Pool
 from cardwright.prove.setting import CURRENT, Memo, Setting, State
 from cardwright.prove.tokens import DOWN, UP
 from cardwright.prove.walker import Op
@@ -20,19 +23,24 @@ _LARGEST_PLAN = 20_000
 
 
 Getter = Callable[[tuple[int, ...]], tuple[int, ...]]
+Shape = tuple[int, tuple[int, ...], tuple[Value, ...], tuple[Pool, ...]]
+Weighted = dict[tuple[int, ...], list[Any]]  # as in a batch, but keyed by the cards alone
+Lead = tuple[tuple[int, ...], Getter, Weighted]  # an outcome's guesses, and where it goes
 
 
 class Outcome(NamedTuple):
     guesses: tuple[int, ...]
     variables: tuple[Value, ...]
-    piles: list[Getter]
+    sizes: tuple[int, ...]
+    cards: Getter  # those of all the piles, in a row
 
 
-class Plan(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Plan:
     """What a line does to piles of certain sizes. Its outcomes are equally likely."""
 
     outcomes: list[Outcome]
-    ways: int  # how many of the ways a card can lie are used; 0 if no card moves
+    ways: int  # how many of the ways a card can lie are used
 
 
 class _Positions(Table):
@@ -54,26 +62,11 @@ class _Positions(Table):
 
 
 def is_blind(op: Op, setting: Setting) -> bool:
-    line = op.statement
-    if not isinstance(line, tree.Move | tree.Choose) or not op.exits[None].leaves_cards_alone():
-        return False
-    if tree.is_free_choice(line):
-        site = setting.compiled.site(line)
-        if site.kind not in ("any", "choose") or site in setting.watched:
-            return False
-    return all(map(_is_plain_number, line.expressions()))
-
-
-def _is_plain_number(node: tree.Expression) -> bool:
-    if isinstance(node, tree.Each) or node.kind not in ("number", "list of number"):
-        return False
-    if tree.is_operation(node, "size"):
-        return isinstance(node.operands[0], tree.Name) and node.operands[0].pile is not None
-    return all(map(_is_plain_number, node.parts()))
+    return setting.is_blind(op.statement) and op.exits[None].leaves_cards_alone()
 
 
 class BlindLine:
-    """The plans of one line."""
+    """The plans of one line, and the tables that they have led to."""
 
     def __init__(self, op: Op, setting: Setting) -> None:
         self._op, self._setting, self._plans = op, setting, Memo()
@@ -81,8 +74,47 @@ class BlindLine:
         self._piles: object = None
         self._sizes: tuple[int, ...] = ()
         self._lying: dict[int, tuple[int, ...]] = {}
+        # Tables of one shape differ only in their cards, which are quicker to compare alone.
+        self._shapes: dict[Shape, Weighted] = {}
+        self.size = 0
+        self._leads: dict[tuple[Plan, tuple[Pool, ...]], list[Lead]] = {}
 
-    def plan(self, state: State) -> Plan | None:
+    def take(self, state: State, chance: int, runs: int, trail: Trail) -> bool:
+        """Do the line in every way, unless there is no plan for this table."""
+        if not (plan := self._plan(state)):
+            return False
+        if (leads := self._leads.get((plan, state[2]))) is None:
+            leads = self._leads[plan, state[2]] = self._leads_of(plan, state[2])
+        cards = self._lying_every_way(state, plan.ways)
+        runs *= len(leads)
+        for guesses, getter, tables in leads:
+            if known := tables.get(order := getter(cards)):
+                known[0] += chance
+                known[1] += runs
+            else:
+                self.size += 1
+                tables[order] = [chance, runs, Turning(trail, guesses) if guesses else trail]
+        return True
+
+    def results(self) -> Iterator[tuple[int, State, list[Any]]]:
+        """Each table since the last call, after the number of outcomes that its line had."""
+        shapes, self._shapes, self._leads, self.size = self._shapes, {}, {}, 0
+        for (outcomes, sizes, variables, pools), tables in shapes.items():
+            spans = [
+                slice(end - size, end) for size, end in zip(sizes, accumulate(sizes), strict=True)
+            ]
+            into_piles = itemgetter(*spans)
+            for order, entry in tables.items():
+                yield outcomes, (into_piles(order), variables, pools, None), entry
+
+    def _leads_of(self, plan: Plan, pools: tuple[Pool, ...]) -> list[Lead]:
+        ways = len(plan.outcomes)
+        return [
+            (guesses, getter, self._shapes.setdefault((ways, sizes, variables, pools), {}))
+            for guesses, variables, sizes, getter in plan.outcomes
+        ]
+
+    def _plan(self, state: State) -> Plan | None:
         """None if some outcome is not a plain rearrangement, or no plan is worth making yet."""
         if state[0] is not self._piles:
             self._piles, self._sizes, self._lying = state[0], tuple(map(len, state[0])), {}
@@ -94,8 +126,8 @@ class BlindLine:
             plan = self._plans[key] = self._work_out(*key) or False
         return plan if isinstance(plan, Plan) else None
 
-    def lying_every_way(self, state: State, ways: int) -> tuple[int, ...]:
-        """The cards of the table that was last given to `plan`."""
+    def _lying_every_way(self, state: State, ways: int) -> tuple[int, ...]:
+        """The cards of the table that was last given to `_plan`."""
         if ways not in self._lying:
             cards: tuple[int, ...] = sum(state[0], ())
             turned = [token ^ 1 for token in cards] if ways > 1 else []
@@ -107,7 +139,7 @@ class BlindLine:
     def _work_out(self, sizes: tuple[int, ...], variables: tuple[Value, ...]) -> Plan | None:
         table, total = _Positions(self._op.after.facing), sum(sizes)
         outcomes: list[Outcome] = []
-        options, ways = set(), 0
+        options, ways = set(), 1
         while total * len(outcomes) < _LARGEST_PLAN:
             positions = iter(range(0, total * _WAYS, _WAYS))
             table.piles = [[next(positions) for _ in range(size)] for size in sizes]
@@ -117,11 +149,11 @@ class BlindLine:
             except (Stop, TooFew):
                 return None
             self._op.exits[None].clear(table.vars)
-            if isinstance(self._op.statement, tree.Move):
-                ways = max([ways, 1, *(card % _WAYS + 1 for pile in table.piles for card in pile)])
-            indexes = [[c // _WAYS + c % _WAYS * total for c in pile] for pile in table.piles]
-            getters = list(map(_getter, indexes))
-            outcomes.append(Outcome(tuple(table.guesses.wheels), tuple(table.vars), getters))
+            cards = list(chain(*table.piles))
+            ways = max([ways, *(card % _WAYS + 1 for card in cards)])
+            getter = _getter([card // _WAYS + card % _WAYS * total for card in cards])
+            after = tuple(map(len, table.piles))
+            outcomes.append(Outcome(tuple(table.guesses.wheels), tuple(table.vars), after, getter))
             options.add(table.options)
             if not table.guesses.advance():
                 return Plan(outcomes, ways) if options == {len(outcomes)} else None

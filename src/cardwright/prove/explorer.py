@@ -10,7 +10,7 @@ from cardwright.budget import TooLarge
 from cardwright.handling.moves import TooFew
 from cardwright.language import tree
 from cardwright.prove.batch import Batch, Trail, Turning, joined, with_conditions_joined
-from cardwright.prove.blind import BlindLine, Plan, is_blind
+from cardwright.prove.blind import BlindLine, is_blind
 from cardwright.prove.chance import ProofTable
 from cardwright.prove.setting import WATCHED, Setting, State
 from cardwright.prove.tally import Ending, Tally
@@ -96,11 +96,15 @@ class Explorer(Walker):
         blind, run, exits = self._blind[op], op.run, op.exits
         claim = op.statement if isinstance(op.statement, tree.Determines) else None
         began, least_fuel, work = time.monotonic(), limits.STEPS, self.work
+        counted: dict[Hashable, tuple[Hashable, Hashable]] = {}
         for done, (state, (chance, runs, trail)) in enumerate(batch.tables.items()):
-            if blind and not state[3] and (plan := blind.plan(state)):
-                _rearrange(blind, plan, state, chance, runs, trail, found)
+            if blind and not state[3] and blind.take(state, chance, runs, trail):
                 if not (work := work + 1) % _LOOK_EVERY:
-                    self._look(found, began, done / len(batch))
+                    self._look(found, began, done / len(batch), blind.size)
+                continue
+            if op.counts and not state[3] and (same := counted.get(state[1])):
+                entry = [chance, runs, trail]
+                _add(found[same[0], 1], (state[0], same[1], state[2], None), entry)
                 continue
             while True:
                 if not (work := work + 1) % _LOOK_EVERY or table.fuel < limits.STEPS - 1000:
@@ -126,18 +130,18 @@ class Explorer(Walker):
                     runs * table.ways * table.orders * table.options,
                     trail,
                 ]
-                known = tables.setdefault(key, entry)
-                if known is not entry:
-                    known[0] += entry[0]
-                    known[1] += entry[1]
-                if (known is entry or claim) and (guesses.wheels or tosses):
+                if (_add(tables, key, entry) or claim) and (guesses.wheels or tosses):
                     entry[2] = Turning(
                         trail, tuple(guesses.wheels), tosses and tosses[0], not table.tosses
                     )
+                if op.counts and not tosses and exits[way].leaves_cards_alone():
+                    counted[state[1]] = way, key[1]
                 if claim and way is None:
                     self.tally.sight(claim, table.vars[WATCHED], *table.sighting, entry[2])
                 if not guesses.advance():
                     break
+        for outcomes, state, entry in blind.results() if blind else ():
+            _add(found.setdefault((None, outcomes), {}), state, entry)
         self.work = work
         self.widest = max(
             self.widest, (sum(map(len, found.values())) - len(batch), op.statement), key=_first
@@ -152,9 +156,9 @@ class Explorer(Walker):
             table.count_tosses()
         return "failed" if isinstance(stop, Failed) else "dropped", tosses, table.vars[WATCHED]
 
-    def _look(self, found: Sorted, began: float, share_done: float) -> None:
+    def _look(self, found: Sorted, began: float, share_done: float, more: int = 0) -> None:
         """Keep to the limits, and give up early on a step that plainly cannot finish."""
-        budget, size = self.setting.budget, sum(map(len, found.values()))
+        budget, size = self.setting.budget, more + sum(map(len, found.values()))
         self._size = max(self._size, size)
         budget.check()
         taken = time.monotonic() - began
@@ -167,24 +171,14 @@ class Explorer(Walker):
             raise TooLarge("there are too many different tables")
 
 
+def _add(tables: dict[Any, list[Any]], state: Any, entry: list[Any]) -> bool:
+    """Says whether the table is new."""
+    if (known := tables.setdefault(state, entry)) is entry:
+        return True
+    known[0] += entry[0]
+    known[1] += entry[1]
+    return False
+
+
 def _first(pair: tuple[float, Any]) -> float:
     return pair[0]
-
-
-def _rearrange(
-    blind: BlindLine, plan: Plan, state: State, chance: int, runs: int, trail: Trail, found: Sorted
-) -> None:
-    (piles, _, pools, _), (outcomes, ways) = state, plan
-    cards = blind.lying_every_way(state, ways)
-    tables = found.setdefault((None, len(outcomes)), {})
-    runs *= len(outcomes)
-    for guesses, variables, getters in outcomes:
-        if ways:
-            piles = tuple([getter(cards) for getter in getters])
-        entry = [chance, runs, trail]
-        known = tables.setdefault((piles, variables, pools, None), entry)
-        if known is not entry:
-            known[0] += chance
-            known[1] += runs
-        elif guesses:
-            entry[2] = Turning(trail, guesses)

@@ -146,23 +146,30 @@ class LazyTable(Table):
 
     def _suspects(self, mark: Mark) -> list[Slot]:
         """Where a marked card may be."""
-        marks, number, suspects = self.tokens.marks, mark.number, []
+        hiding, suspects = self._hiding(mark), []
         for pile, cards in enumerate(self.piles):
-            for index, token in enumerate(cards):
-                if number in marks[token]:
-                    return [self.setting.slots(pile, index + 1)[index]]
-        for pile, cards in enumerate(self.piles):
-            hiding = {token for token in set(cards) if self._may_hide(token, number)}
             slots = self.setting.slots(pile, len(cards))
             suspects += [slots[index] for index, token in enumerate(cards) if token in hiding]
         return suspects
+
+    def _hiding(self, mark: Mark) -> set[int]:
+        """The tokens that a marked card may have."""
+        marks, number, on_table = self.tokens.marks, mark.number, set[int]().union(*self.piles)
+        certain = {token for token in on_table if number in marks[token]}
+        return certain or {token for token in on_table if self._may_hide(token, number)}
 
     def _may_hide(self, token: int, number: int) -> bool:
         core = self.tokens.core[token]
         if not isinstance(core, Hidden):
             return self.tokens.is_undecided(token)
-        kinds = [self.pools[core.pool].kinds[kind] for kind in pools.bits(core.mask)]
-        return any(number in self.tokens.marks[k] or self.tokens.is_undecided(k) for k in kinds)
+        kinds = self.pools[core.pool].kinds
+        if (known := self.setting.memo.get(key := (kinds, core.mask, number, "hides"))) is None:
+            within = [kinds[kind] for kind in pools.bits(core.mask)]
+            known = any(
+                number in self.tokens.marks[k] or self.tokens.is_undecided(k) for k in within
+            )
+            self.setting.memo.keep(key, known)
+        return bool(known)
 
     # Looking at cards
 
@@ -173,9 +180,7 @@ class LazyTable(Table):
         if type(card) is not Slot and (mark := self._mark_of(card)) not in self._found:
             # There is no need to know where the card is if all its possible places face alike.
             if mark not in self._facing:
-                facings = {
-                    self.tokens.facing[self.piles[s.pile][s.index]] for s in self._suspects(mark)
-                }
+                facings = {self.tokens.facing[token] for token in self._hiding(mark)}
                 self._facing[mark] = facings.pop() if len(facings) == 1 else INNER
             if self._facing[mark] < INNER:
                 return self._facing[mark] == UP

@@ -82,6 +82,7 @@ class Setting:
         self.tokens, self.odds = Tokens(), Odds(budget)
         self.memo = Memo()
         self.sees_only_the_token = cache(self._sees_only_the_token)
+        self.is_blind = cache(self._is_blind)
         self.likenesses: dict[frozenset[View], dict[Card, Card]] = {}
         self.alls: dict[tree.Each, bool] = {}  # whether each `all` has met any item
         self._marks: list[Mark] = []
@@ -122,6 +123,16 @@ class Setting:
         uses = (p for p in parts if isinstance(p, tree.Name) and p.slot == each.variable.slot)
         return all(use in asked for use in uses)
 
+    def _is_blind(self, line: tree.Statement) -> bool:
+        """Whether the line is a move or a choice that looks at no card and mixes none."""
+        if not isinstance(line, tree.Move | tree.Choose):
+            return False
+        if tree.is_free_choice(line):
+            site = self.compiled.site(line)
+            if site.kind not in ("any", "choose") or site in self.watched:
+                return False
+        return all(map(_is_plain_number, line.expressions()))
+
     def written_slot(self, face: Card) -> int:
         return self.reader.slot_of[face]
 
@@ -136,3 +147,11 @@ class Setting:
 def shape(value: Value) -> Value:
     """The types in a value."""
     return tuple(map(shape, value)) if type(value) is tuple else type(value)
+
+
+def _is_plain_number(node: tree.Expression) -> bool:
+    if isinstance(node, tree.Each) or node.kind not in ("number", "list of number"):
+        return False
+    if tree.is_operation(node, "size"):
+        return isinstance(node.operands[0], tree.Name) and node.operands[0].pile is not None
+    return all(map(_is_plain_number, node.parts()))

@@ -38,6 +38,8 @@ class Op:
     exits: dict[Hashable, Tidy]
     after: Needs
     unbounded: bool
+    move: tree.Move | None  # done in the same step, after a choice
+    counts: bool  # it only counts off a round of a loop, so the variables alone decide it
 
 
 class Walker:
@@ -68,11 +70,39 @@ class Walker:
         for statement in block[:0:-1]:
             afters.append(self.reader.before(statement, afters[-1], place.current))
         batch.steps += len(block) * self.compiled.step_cost
-        for statement in block:
+        waiting = list(reversed(block))
+        while waiting:
+            statement, here = waiting.pop(), place._replace(after=afters.pop())
             if not (batch := sift(statement, batch) if sift else batch):
                 break
-            batch = self._statement(statement, batch, place._replace(after=afters.pop()))
+            if waiting and (move := self._move_for(statement, waiting[-1])):
+                waiting.pop()
+                here = place._replace(after=afters.pop())
+                batch = self._choose_and_move(statement, move, batch, here)
+            else:
+                batch = self._statement(statement, batch, here)
         return batch
+
+    def _move_for(self, choice: tree.Statement, move: tree.Statement) -> tree.Move | None:
+        """A number that is chosen and then used need not multiply the tables in between."""
+        if not (isinstance(choice, tree.Choose) and isinstance(move, tree.Move)):
+            return None
+        return move if self.setting.is_blind(choice) and self.setting.is_blind(move) else None
+
+    def _choose_and_move(
+        self, choice: tree.Statement, move: tree.Move, batch: Batch, place: Place
+    ) -> Batch:
+        def both() -> Run:
+            choose, act = self.compiled.action(choice), self.compiled.action(move)
+
+            def run(t: ProofTable) -> None:
+                choose(t)
+                act(t)
+
+            return run
+
+        before = self.reader.block([choice, move], place.after, place.current)
+        return self.step(choice, "do", both, batch, place, before, move=move)[0]
 
     def step(
         self,
@@ -83,17 +113,27 @@ class Walker:
         place: Place,
         before: Needs,
         *exits: Needs,
+        move: tree.Move | None = None,
     ) -> list[Batch]:
         """Apply one step, and give the batch at each exit. With no exits there is one, None."""
         key = (statement, role, place, before, exits)
         if key not in self.ops:
             afters: dict[Hashable, Needs] = dict(enumerate(exits)) or {None: place.after}
             fresh = isinstance(statement, tree.Start)
-            changes = (_slots_set(statement), self._piles_moved(statement, place), fresh)
+            changes = (_slots_set(statement), self._piles_moved(move or statement, place), fresh)
             tidies = {
                 way: Tidy(self.setting, before, after, *changes) for way, after in afters.items()
             }
-            self.ops[key] = Op(statement, make(), before, tidies, place.after, place.unbounded)
+            self.ops[key] = Op(
+                statement,
+                make(),
+                before,
+                tidies,
+                place.after,
+                place.unbounded,
+                move,
+                role == "next",
+            )
         op = self.ops[key]
         results = self.apply(op, batch) if batch else {}
         return [results.get(way) or Batch() for way in op.exits]
