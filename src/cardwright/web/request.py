@@ -13,7 +13,12 @@ from cardwright.routine import Routine
 Json = dict[str, Any]
 T = TypeVar("T")
 
-_KINDS = {str: "text", int: "a whole number", bool: "true or false", list: "a list"}
+_KINDS: dict[type, str] = {
+    str: "text",
+    int: "a whole number",
+    bool: "true or false",
+    list: "a list",
+}
 
 
 class Request:
@@ -32,9 +37,7 @@ class Request:
         value = self._fields.get(key)
         if value is None or type(value) is kind:
             return value
-        raise UnreadableError(
-            f"the request's {quoted(key)} must be {_KINDS.get(kind, 'an object')}"
-        )
+        raise UnreadableError(f"the request's {quoted(key)} must be {_KINDS[kind]}")
 
     def text(self, key: str) -> str:
         return self.get(key, str) or ""

@@ -1,5 +1,7 @@
 """Check, perform and prove a routine for the page."""
 
+import json
+
 from cardwright.draw import proofs
 from cardwright.errors import UnreadableError
 from cardwright.language.source import RoutineError
@@ -34,7 +36,7 @@ def perform(request: Request) -> Json:
     answers = request.get("answers", list) or []
     if not all(isinstance(answer, int | str | None) for answer in answers):
         raise UnreadableError("an answer is a number, a text or null")
-    if (replay := request.get("replay", dict)) is not None:
+    if (replay := request.get("replay", str)) is not None:
         performance = routine.perform(replay=replay)
     else:
         chooser = Asking(answers, seeded(request.get("seed", int)))
@@ -58,7 +60,9 @@ def prove(request: Request) -> Json:
             "bars": [{"value": value, **_bar(share)} for value, share in proof.by.items()],
         }
     return {
-        "proof": proof.as_json() | {"cribs": [], "by": None},
+        "verdict": proof.verdict,
+        # As text, since a browser would round the long numbers in it.
+        "replay": proof.counterexample and json.dumps(proof.as_json() | {"cribs": [], "by": None}),
         "summary": [*proofs.summary(proof)],
         "doubts": proof.warnings[len(routine.warnings) :],
         "chart": chart,

@@ -31,7 +31,11 @@ export class Player {
   #followed = el("p", { class: "followed", role: "status" });
   #counter = el("span", { class: "counter" });
   #scrubber = el("input", { type: "range", min: 0, max: 0, "aria-label": "Step" });
-  #speed = el("select", { "aria-label": "Speed" }, Object.keys(SPEEDS).map((s) => el("option", {}, s)));
+  #speed = el(
+    "select",
+    { "aria-label": "Speed" },
+    Object.keys(SPEEDS).map((s) => el("option", {}, s)),
+  );
   #backs = el("input", { type: "checkbox" });
   #playButton = this.#button("Play", () => (this.#timer ? this.pause() : this.play()));
 
@@ -54,7 +58,8 @@ export class Player {
       this.#button("Step forward", () => this.seek(this.#at + 1)),
       this.#button("Last step", () => this.seek(Infinity)),
     );
-    const seeThrough = backs && el("label", { class: "tick" }, this.#backs, "See through the backs");
+    const seeThrough =
+      backs && el("label", { class: "tick" }, this.#backs, "See through the backs");
     const controls = [buttons, this.#scrubber, this.#counter, this.#speed, seeThrough];
     node.classList.add("player");
     node.append(
@@ -129,7 +134,9 @@ export class Player {
 
   #sayFollowed() {
     const card = this.#table.following;
-    const hint = this.#frames[this.#at]?.layout.size ? "Top cards are at the left. Click a card to follow it." : "";
+    const hint = this.#frames[this.#at]?.layout.size
+      ? "Top cards are at the left. Click a card to follow it."
+      : "";
     const words = card ? `Following: ${card}` : hint;
     if (this.#followed.textContent !== words) this.#followed.textContent = words;
   }

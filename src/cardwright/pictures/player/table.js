@@ -137,7 +137,11 @@ export class Table {
     const piles = [...this.#piles.values()];
     if (!this.#width || !piles.length) return;
     const room = Math.max(300, innerHeight - (innerWidth > 900 ? 330 : 260));
-    const fitted = spread(piles.map((pile) => pile.most), this.#width, room);
+    const fitted = spread(
+      piles.map((pile) => pile.most),
+      this.#width,
+      room,
+    );
     this.node.style.setProperty("--card", `${fitted.card}px`);
     fitted.piles.forEach(({ columns, step, width, height }, index) => {
       Object.assign(piles[index].list.style, {

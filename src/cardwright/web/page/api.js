@@ -19,7 +19,7 @@ export class NoAnswer extends Error {}
 async function lastLine(response, onProgress) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let [rest, last] = ["", null];
-  for (let chunk; !(chunk = await reader.read()).done; ) {
+  for (let chunk; !(chunk = await reader.read()).done;) {
     const lines = chunk.value.split("\n");
     lines[0] = rest + lines[0];
     rest = lines.pop();

@@ -41,7 +41,10 @@ export class Editor {
 
   mark(mistakes) {
     this.listing.show(this.text, mistakes);
-    this.#area.setAttribute("aria-invalid", mistakes.some((mistake) => !mistake.doubt));
+    this.#area.setAttribute(
+      "aria-invalid",
+      mistakes.some((mistake) => !mistake.doubt),
+    );
     const entry = ({ line, column, problem, hint, doubt }) => {
       const words = `Line ${line}: ${problem}${hint ? `; ${hint}` : ""}`;
       const onclick = () => this.goTo(line, column);
@@ -52,7 +55,11 @@ export class Editor {
 
   goTo(line, column) {
     const lines = this.text.split("\n").slice(0, line);
-    lines.push(Array.from(lines.pop()).slice(0, column - 1).join(""));
+    lines.push(
+      Array.from(lines.pop())
+        .slice(0, column - 1)
+        .join(""),
+    );
     const place = lines.join("\n").length;
     this.#area.focus({ preventScroll: true });
     this.#area.setSelectionRange(place, place);

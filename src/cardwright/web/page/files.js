@@ -14,7 +14,8 @@ function picked(accept) {
 
 export async function openFile(accept) {
   const file = await picked(accept);
-  if (file.size > LARGEST) throw new Refusal({ message: `“${file.name}” is past the limit of 4 MB` });
+  if (file.size > LARGEST)
+    throw new Refusal({ message: `“${file.name}” is past the limit of 4 MB` });
   const bytes = new Uint8Array(await file.arrayBuffer());
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   return { name: file.name, text: (await ask("open", { name: file.name, base64 })).text };

@@ -69,7 +69,9 @@ export function handPlace(deckNames) {
       return el("tr", { class: name === algorithm.value && "chosen" }, cells);
     };
     const parts = [el("thead", {}, el("tr", {}, heads)), el("tbody", {}, counts.map(row))];
-    $("counts").replaceChildren(el("table", {}, el("caption", {}, "What each sort takes for this hand"), parts));
+    $("counts").replaceChildren(
+      el("table", {}, el("caption", {}, "What each sort takes for this hand"), parts),
+    );
   }
 
   const watched = (job) =>

@@ -12,17 +12,27 @@ const ASKS = {
 };
 
 // An answer is an index into the options, typed text, or null for chance.
-export function putQuestion(form, { line, kind, name, options, form: shape }, { onAnswer, onRest }) {
+export function putQuestion(
+  form,
+  { line, kind, name, options, form: shape },
+  { onAnswer, onRest },
+) {
   const button = (words, onclick) => el("button", { type: "button", onclick }, words);
   const typed = el("input", { type: "text", class: "grow", required: true });
   const ways = options.length
     ? options.map((words, index) => button(words, () => onAnswer(index)))
-    : [el("label", { class: "row" }, el("span", {}, worded(`Type ${shape}:`)), typed), el("button", { class: "primary" }, "Go on")];
+    : [
+        el("label", { class: "row" }, el("span", {}, worded(`Type ${shape}:`)), typed),
+        el("button", { class: "primary" }, "Go on"),
+      ];
   form.onsubmit = (event) => {
     event.preventDefault();
     onAnswer(typed.value);
   };
-  const chance = [button("Leave it to chance", () => onAnswer(null)), button("Leave the rest to chance", onRest)];
+  const chance = [
+    button("Leave it to chance", () => onAnswer(null)),
+    button("Leave the rest to chance", onRest),
+  ];
   form.replaceChildren(
     el("h2", { tabindex: -1 }, `Line ${line}: ${name ? `Choose ${name}` : ASKS[kind]}`),
     el("div", { class: "row" }, ways),

@@ -108,7 +108,10 @@ export function routinePlace(shelf, deckNames) {
     } catch (error) {
       if (!error.mistakes?.length) throw error;
       const { line, problem, hint } = error.mistakes[0];
-      say($("question").querySelector(".problem"), `Line ${line}: ${problem}${hint && `; ${hint}`}`);
+      say(
+        $("question").querySelector(".problem"),
+        `Line ${line}: ${problem}${hint && `; ${hint}`}`,
+      );
     }
   }
 
@@ -137,7 +140,7 @@ export function routinePlace(shelf, deckNames) {
     $("proof").replaceChildren(progress.node);
     try {
       const result = await proving.ask("prove", { ...fields(), by }, progress.tell).catch(marked);
-      const onReplay = guarded(() => play({ replay: result.proof }));
+      const onReplay = guarded(() => play({ replay: result.replay }));
       const onSplit = (choice) => guarded(() => prove(choice))();
       $("proof").replaceChildren(verdictPanel(result, choices, { onReplay, onSplit }));
       $("proof").scrollIntoView({ block: "nearest" });
@@ -149,7 +152,10 @@ export function routinePlace(shelf, deckNames) {
 
   async function exportRun() {
     if (!run) throw new Refusal({ message: "Perform the routine first." });
-    if (asking) throw new Refusal({ message: "Make the rest of the choices first, or leave them to chance." });
+    if (asking)
+      throw new Refusal({
+        message: "Make the rest of the choices first, or leave them to chance.",
+      });
     const { html } = await running.ask("perform", { ...fields(), ...run, html: true });
     saveFile(`${shelf.get(key).name}.html`, html);
   }

@@ -38,7 +38,9 @@ export class Shelf {
   // For a <select>.
   groups() {
     const group = (label, entries) => {
-      const options = entries.map(([value, { title, name }]) => el("option", { value }, title ?? name));
+      const options = entries.map(([value, { title, name }]) =>
+        el("option", { value }, title ?? name),
+      );
       return options.length ? [el("optgroup", { label }, options)] : [];
     };
     const byTitle = [...this.builtIn].sort(([, a], [, b]) => a.title.localeCompare(b.title));

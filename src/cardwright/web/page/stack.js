@@ -36,15 +36,22 @@ export function stackPlace(shelf, deckNames) {
 
   function dealing() {
     const routine = shelf.get(method.value);
-    if (routine) return { routine: routine.text, choose: choose.value, title: routine.title ?? routine.name };
-    if (method.value === "own") return { pattern: pattern.value, title: `Pattern ${pattern.value}` };
+    if (routine)
+      return { routine: routine.text, choose: choose.value, title: routine.title ?? routine.name };
+    if (method.value === "own")
+      return { pattern: pattern.value, title: `Pattern ${pattern.value}` };
     const spelt = $("words-field").hidden ? "" : words.value;
     return { pattern: method.value, words: spelt, title: method.selectedOptions[0].text };
   }
 
   async function stack() {
     outdate();
-    const request = (latest = { cards: cards.value, ascending: ascending.checked, ...dealing(), ...deck.fields });
+    const request = (latest = {
+      cards: cards.value,
+      ascending: ascending.checked,
+      ...dealing(),
+      ...deck.fields,
+    });
     const slow = setTimeout(() => ($("stack-stop").hidden = false), 700);
     const result = await lane.ask("stack", request).finally(() => {
       clearTimeout(slow);
@@ -53,7 +60,9 @@ export function stackPlace(shelf, deckNames) {
     say($("stack-problem"), result.warnings.join("\n"), true);
     $("stack-line").textContent = result.start;
     $("stack-remarks").textContent = result.remarks;
-    $("sheets").replaceChildren(...result.sheets.map((svg) => el("img", { src: svgAddress(svg), alt: "Set-up sheet" })));
+    $("sheets").replaceChildren(
+      ...result.sheets.map((svg) => el("img", { src: svgAddress(svg), alt: "Set-up sheet" })),
+    );
     $("print").hidden = !result.sheets.length;
     $("stack-answer").hidden = false;
     if (result.reel) player.load(result.reel);

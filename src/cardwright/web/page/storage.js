@@ -12,7 +12,8 @@ export function keep(key, value) {
   } catch {
     unsaved.set(key, value);
   }
-  const problem = "This browser has no room to keep your work, so a reload would lose it. Save it to a file.";
+  const problem =
+    "This browser has no room to keep your work, so a reload would lose it. Save it to a file.";
   warn("storage", unsaved.size ? problem : "");
 }
 
@@ -39,8 +40,13 @@ function storedKeys() {
 
 // Every [key, value] whose key begins so.
 export function recallAll(kind) {
-  const keys = [...new Set([...storedKeys(), ...unsaved.keys()])].filter((key) => key.startsWith(kind));
-  return keys.sort().map((key) => [key, recall(key)]).filter(([, value]) => value);
+  const keys = [...new Set([...storedKeys(), ...unsaved.keys()])].filter((key) =>
+    key.startsWith(kind),
+  );
+  return keys
+    .sort()
+    .map((key) => [key, recall(key)])
+    .filter(([, value]) => value);
 }
 
 // Keep a form's fields as they are typed, and put back those from last time.

@@ -12,19 +12,29 @@ export function progressPanel(onStop) {
   return { node, tell: (words) => (news.textContent = words) };
 }
 
-export function verdictPanel({ proof, summary, doubts, chart, cribs }, choices, { onReplay, onSplit }) {
+export function verdictPanel(
+  { verdict, replay, summary, doubts, chart, cribs },
+  choices,
+  { onReplay, onSplit },
+) {
   const [first, ...others] = summary;
-  const word = proof.verdict[0].toUpperCase() + proof.verdict.slice(1);
-  const replay = el("button", { class: "primary", onclick: onReplay }, "Show the counterexample");
-  const split = ({ key, name }) => el("button", { onclick: () => onSplit(key) }, `Safe values of ${name}`);
+  const word = verdict[0].toUpperCase() + verdict.slice(1);
+  const show = el("button", { class: "primary", onclick: onReplay }, "Show the counterexample");
+  const split = ({ key, name }) =>
+    el("button", { onclick: () => onSplit(key) }, `Safe values of ${name}`);
   const buttons = [
-    ...(proof.counterexample ? [replay] : []),
-    ...(proof.verdict === "proved" ? [] : choices.slice(0, 12).map(split)),
+    ...(replay ? [show] : []),
+    ...(verdict === "proved" ? [] : choices.slice(0, 12).map(split)),
   ];
   return el(
     "div",
-    { class: `panel verdict column ${proof.verdict}` },
-    el("div", {}, el("h2", {}, el("b", {}, `${word}: `), first), others.map((line) => el("p", {}, worded(line)))),
+    { class: `panel verdict column ${verdict}` },
+    el(
+      "div",
+      {},
+      el("h2", {}, el("b", {}, `${word}: `), first),
+      others.map((line) => el("p", {}, worded(line))),
+    ),
     doubts.map((words) => el("p", { class: "problem doubt marked-text" }, words)),
     chart && barChart(chart),
     cribs.map(cribTable),
@@ -38,11 +48,17 @@ function barChart({ caption, bars }) {
     fill.style.height = `${100 * height}%`;
     const title = `${value}: ${verdict}${chance && `; the chance that it works is ${chance}`}`;
     const parts = [el("span", { class: "track" }, fill), value, el("b", {}, SIGNS[verdict])];
-    return el("li", { class: verdict, title, "aria-label": title }, el("div", { "aria-hidden": "true" }, parts));
+    return el(
+      "li",
+      { class: verdict, title, "aria-label": title },
+      el("div", { "aria-hidden": "true" }, parts),
+    );
   };
   const more = bars.length > MOST_BARS ? ` Only the first ${MOST_BARS} are drawn.` : "";
   const weighed = bars.some(({ chance }) => chance);
-  const key = weighed ? "A bar shows how often the trick works with that value." : "A full bar is a safe value.";
+  const key = weighed
+    ? "A bar shows how often the trick works with that value."
+    : "A full bar is a safe value.";
   return el(
     "figure",
     {},
@@ -53,7 +69,12 @@ function barChart({ caption, bars }) {
 }
 
 function cribTable({ line, size, rows }) {
-  const row = (tag) => (cells) => el("tr", {}, cells.map((cell) => el(tag, {}, cell)));
+  const row = (tag) => (cells) =>
+    el(
+      "tr",
+      {},
+      cells.map((cell) => el(tag, {}, cell)),
+    );
   const part = size > rows.length ? ` (${rows.length} of ${size} rows)` : "";
   const table = el(
     "table",
