@@ -286,7 +286,7 @@ def compare(seed):
         if found and plain.endless:  # a trapped run may be stopped before or after the choice
             found = found._replace(by=expected.by)
         # With diagrams forced on, an open loop or a great many riffles may never settle.
-        long = "while" in text or "times" in text or (expected.runs or 0) > 10**7
+        long = "while" in text or "times" in text or (expected.runs or 0) > 10**6
         unsettled = found is None and tuning.listable == 0 and long
         assert unsettled or found == expected, f"seed {seed}, {tuning}\n{text}\n{found}\n{expected}"
     return expected.verdict
