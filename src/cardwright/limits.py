@@ -14,6 +14,7 @@ FILE_BYTES = 10**9
 
 CARDS_IN_A_ROUTINE = 10_000
 ROUTINE_BYTES = 2**20
+WRITTEN_FILE_BYTES = 4 * ROUTINE_BYTES  # a routine or a deck file; a character may take four
 NESTING = 50
 CALLS = 200
 STEPS = 2 * 10**6

@@ -64,7 +64,7 @@ class Routine:
         if not os.path.isfile(name) and name.lower() in tricks.names():
             text = tricks.trick(name.lower()).text
         elif name == "-" or os.path.exists(name):
-            text = read_text(name, 4 * limits.ROUTINE_BYTES)
+            text = read_text(name, limits.WRITTEN_FILE_BYTES)
         else:
             hint = did_you_mean(name, tricks.names()) or "`cardwright list` names the built-in ones"
             raise UnreadableError(f"there is no file or built-in routine {quoted(name)}; {hint}")

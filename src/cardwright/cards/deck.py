@@ -51,7 +51,7 @@ class Deck:
         if not os.path.exists(path := os.fspath(deck)):
             hint = did_you_mean(path, deck_names()) or f"the decks are {listed(deck_names())}"
             raise UnreadableError(f"there is no file or built-in deck {quoted(path)}; {hint}")
-        return _parsed(read_text(os.path.abspath(path), 4 * limits.ROUTINE_BYTES), path)
+        return _parsed(read_text(os.path.abspath(path), limits.WRITTEN_FILE_BYTES), path)
 
     @classmethod
     def parse(cls, text: str) -> Deck:

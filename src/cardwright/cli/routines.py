@@ -1,6 +1,5 @@
 """The `perform`, `cycles` and `list` commands."""
 
-import json
 import shutil
 from textwrap import fill
 
@@ -128,7 +127,10 @@ def list_command(name: str | None, as_json: bool) -> None:
     """
     if name is not None:
         text = text_of(name)
-        print(json.dumps({"name": name.lower(), "text": text}) if as_json else text.rstrip())
+        if as_json:
+            print_json({"name": name.lower(), "text": text})
+        else:
+            print(text.rstrip())
         return
     groups: dict[str, list[BuiltIn]] = {}
     for entry in built_ins():

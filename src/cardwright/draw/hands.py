@@ -18,9 +18,12 @@ def sorting_lines(sorting: Sorting, screen: Screen) -> Iterator[str]:
 
 
 def counts_line(sorting: Sorting) -> str:
-    comparisons = counted(sorting.comparisons or 0, "comparison")
-    moves = counted(sorting.moves or 0, "move")
-    return f"{str(sorting.algorithm).title()} sort: {comparisons}, {moves}."
+    counts = counts_of(sorting.comparisons or 0, sorting.moves or 0)
+    return f"{str(sorting.algorithm).title()} sort: {counts}."
+
+
+def counts_of(comparisons: int, moves: int) -> str:
+    return f"{counted(comparisons, 'comparison')}, {counted(moves, 'move')}"
 
 
 def search_lines(search: Search, screen: Screen) -> Iterator[str]:

@@ -10,9 +10,9 @@ from typing import Any
 from cardwright import limits
 from cardwright.cards.card import Card
 from cardwright.dealing import DealStep
-from cardwright.draw.hands import answer_line, counts_line, probe_line
+from cardwright.draw.hands import answer_line, counts_line, counts_of, probe_line
 from cardwright.draw.runs import step_note, step_text
-from cardwright.errors import LimitError, counted
+from cardwright.errors import LimitError
 from cardwright.hands import Search, Sorting
 from cardwright.pictures.faces import card_svg, spoken
 from cardwright.running.performance import Performance, Step, layout_of, reals_of
@@ -110,14 +110,14 @@ def deal_reel(start: Sequence[Card], steps: Iterable[DealStep]) -> Json:
 def sort_reel(sorting: Sorting) -> Json:
     cards = list(sorting.start)
     reel, before = Reel(cards), tuple(range(len(cards)))
-    reel.add("The hand as dealt", _row(before), note=_counts(0, 0))
+    reel.add("The hand as dealt", _row(before), note=counts_of(0, 0))
     for action, left, right, order, comparisons, moves in sorting.steps:
         one, other = spoken(cards[before[left]]), spoken(cards[before[right]])
         text = f"Slip {other} in before {one}"
         if action != "move":
             text = f"{action.title()} {one} and {other}"
         marked = [before[left], before[right]]
-        reel.add(text, _row(order), note=_counts(comparisons, moves), marked=marked)
+        reel.add(text, _row(order), note=counts_of(comparisons, moves), marked=marked)
         before = order
     reel.add("Sorted", {}, note=counts_line(sorting), tone="good")
     return reel.as_json() | _FROM_ZERO
@@ -140,7 +140,3 @@ def search_reel(search: Search) -> Json:
 
 def _row(order: Iterable[int]) -> dict[str, list[int]]:
     return {"hand": [2 * number + 1 for number in order]}
-
-
-def _counts(comparisons: int, moves: int) -> str:
-    return f"{counted(comparisons, 'comparison')}, {counted(moves, 'move')}"

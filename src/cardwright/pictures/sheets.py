@@ -13,6 +13,7 @@ from cardwright.pictures.svg import INK, RED, as_text, path, picture, placed, te
 from cardwright.pile import Cards, as_laid, pile_within
 
 ON_A_PAGE = 104
+TITLE = "Set-up sheet"
 
 # In millimetres: what A4 and Letter both have inside a printer's margins.
 _WIDE, _TALL, _HEAD, _FOOT = 186, 250, 23, 19
@@ -39,10 +40,7 @@ def sheet(
     """The text of a file that shows how to set up these cards, top first."""
     if form not in ("svg", "html"):
         raise UnreadableError(f"a sheet is `svg` or `html`, not {quoted(form)}")
-    laid, title = (
-        as_laid(pile_within(cards, deck, limits.CARDS_IN_A_ROUTINE)),
-        title or "Set-up sheet",
-    )
+    laid, title = as_laid(pile_within(cards, deck, limits.CARDS_IN_A_ROUTINE)), title or TITLE
     if form == "svg" and len(laid) > ON_A_PAGE:
         raise LimitError(
             f"an SVG sheet is one page of at most {ON_A_PAGE} cards, not {len(laid):,}; "

@@ -38,7 +38,6 @@ class Op:
     exits: dict[Hashable, Tidy]
     after: Needs
     unbounded: bool
-    move: tree.Move | None  # done in the same step, after a choice
     counts: bool  # it only counts off a round of a loop, so the variables alone decide it
 
 
@@ -115,7 +114,10 @@ class Walker:
         *exits: Needs,
         move: tree.Move | None = None,
     ) -> list[Batch]:
-        """Apply one step, and give the batch at each exit. With no exits there is one, None."""
+        """Apply one step, and give the batch at each exit. With no exits there is one, None.
+
+        `move` is a move that is done in the same step, after a choice.
+        """
         key = (statement, role, place, before, exits)
         if key not in self.ops:
             afters: dict[Hashable, Needs] = dict(enumerate(exits)) or {None: place.after}
@@ -131,7 +133,6 @@ class Walker:
                 tidies,
                 place.after,
                 place.unbounded,
-                move,
                 role == "next",
             )
         op = self.ops[key]

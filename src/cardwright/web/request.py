@@ -45,7 +45,7 @@ class Request:
     def deck(self) -> Deck | None:
         """The deck in `deck_text`, or the built-in one named in `deck`."""
         if (text := self.get("deck_text", str)) is not None:
-            limits.check(len(text), 4 * limits.ROUTINE_BYTES, "characters in the deck")
+            limits.check(len(text), limits.WRITTEN_FILE_BYTES, "characters in the deck")
             return Deck.parse(text)
         if (name := self.text("deck")) and name not in deck_names():
             raise UnreadableError(f"there is no built-in deck {quoted(name)}")

@@ -12,7 +12,7 @@ from cardwright.dealing import arrange, deal_steps, spells
 from cardwright.draw.stacks import arrangement_remarks
 from cardwright.errors import ImpossibleError, LimitError, UnreadableError
 from cardwright.pictures.reels import deal_reel, run_reel
-from cardwright.pictures.sheets import sheet_pages
+from cardwright.pictures.sheets import TITLE, sheet_pages
 from cardwright.running.choices import read_wishes
 from cardwright.web.request import Json, Request
 
@@ -28,7 +28,7 @@ def stack(request: Request) -> Json:
     start, result = (_for_pattern if by_pattern else _for_routine)(request, wanted)
     pages = []
     if len(start) <= limits.CARDS_DRAWN:
-        title = request.text("title") or "Set-up sheet"
+        title = request.text("title") or TITLE
         pages = sheet_pages([Laid(card, False) for card in start], title, result["remarks"])
     return {"start": in_a_line(start), "sheets": pages, **result}
 
