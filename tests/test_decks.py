@@ -232,3 +232,8 @@ def test_a_shuffle_takes_a_source_of_chance_and_a_card_a_format():
 def test_words_for_cards_that_were_sorted_draw_a_note(cardwright):
     assert "--as-given" in cardwright("arrange K Q J --words König,Dame,Bube").err
     assert cardwright("arrange J Q K --words Bube,Dame,König").err == ""
+
+
+def test_a_rank_called_a_is_the_ace_whatever_its_code():
+    deck = Deck.parse('name = "x"\nranks = ["A", "B"]\nrank_codes = ["1", "2"]\nsuits = ["s"]')
+    assert deck.ordered(ace="high").ranks == ("B", "A")

@@ -231,8 +231,8 @@ def layout(deck: Deck) -> Layout:
 def aces_in(design: Design) -> list[int]:
     """The indexes of the ranks that are aces, by name or else by code."""
     named = [rank for rank, word in enumerate(design.ranks) if fold(word) in _ACES]
-    codes = design.rank_codes or design.ranks
-    return named or [rank for rank, code in enumerate(codes) if fold(code) == "a"]
+    coded = [rank for rank, code in enumerate(design.rank_codes) if fold(code) == "a"]
+    return named or coded or [rank for rank, word in enumerate(design.ranks) if fold(word) == "a"]
 
 
 def deck_of(cards: Iterable[Card]) -> Deck | None:
