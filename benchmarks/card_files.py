@@ -25,6 +25,8 @@ FORMS: dict[str, Callable[[int], str]] = {
     "long names": _lines("{c.name}\n"),
     "a numbered list": _lines("{n}. {c}\n"),
     "a table": _lines("{n};{c.rank};{c.suit}\n", "no;rank;suit\n"),
+    "a deck list": _lines("1 Fox {n}a (AAA) {n}\n"),
+    "a table of names": _lines("Fox {n}a,1,{n}\n", "Name,Count,Cost\n"),
     "JSON objects": _objects,
     "StackView": lambda size: _lines("{n}\n{c}\n")(size) + "BackDesign=BicycleRiderRed\n",
 }

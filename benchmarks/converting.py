@@ -33,6 +33,14 @@ def sources(folder: str) -> Iterator[tuple[str, list[str]]]:
         for form, lines in forms.items():
             (file := Path(folder, "given")).write_text("\n".join(lines))
             yield f"{what} in {form}", ["--file", str(file)]
+    cards = chance.choices(list(Pile.full()), k=SIZE)
+    for what, header, row in [
+        ("ranks and suits", "rank,suit", "{card.rank},{card.suit}"),
+        ("numbered ranks and suits", "no,rank,suit", "{n},{card.rank},{card.suit}"),
+    ]:
+        rows = (row.format(n=n, card=card) for n, card in enumerate(cards, 1))
+        file.write_text("\n".join([header, *rows]))
+        yield what, ["--file", str(file)]
 
 
 def rows() -> Iterator[Row]:

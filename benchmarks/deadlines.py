@@ -12,10 +12,10 @@ ROUTINES = {
     "a routine of 1 MB": "start standard\n" + "cut 1\n" * 170_000 + "claim red(hand[1])",
     "one line of 1 MB": "start standard\nclaim 0 < " + "1 + " * 250_000 + "1",
     "10,000 claims": "start standard\nshuffle\n" + "claim value(hand[1]) > 0; cut any\n" * 10_000,
-    "three riffles, all read": f"start standard\nrepeat 3: riffle\n{EVERY_PLACE} > 0",
+    "three riffles, all read": f"start standard\nrepeat 3: riffle\n{EVERY_PLACE} != 1500",
     "three riffles, all different": "start 52 cards\nrepeat 3: riffle\n"
     "claim distinct(value(hand[i]) + 60 * (i % 2) for i in 1..52)",
-    "long random runs": f"start standard\nshuffle\nrepeat 600000: cut any\n{EVERY_PLACE} > 0",
+    "long random runs": f"start standard\nshuffle\nrepeat 600000: cut any\n{EVERY_PLACE} != 1500",
     "a long counterexample": "start standard\nrepeat 900000: faro out\nclaim red(hand[1])",
     "a long sampled failure": f"start standard\nrepeat 5000: riffle\n{EVERY_PLACE} % 2 == 0",
     "a shuffle of 10,000 cards": "start 10000 cards\nshuffle\n"

@@ -20,7 +20,7 @@ QUESTIONS = [
 NINE_CARDS = """
 start 9 cards
 repeat 6: cut any; reverse any
-claim sum(i * value(hand[i]) for i in 1..9) > 0
+claim sum(i * value(hand[i]) for i in 1..9) != 100
 """
 
 

@@ -11,6 +11,7 @@ ALL = [
     "routines",
     "proofs",
     "textbook",
+    "games",
     "designs",
     "deadlines",
     "finding",

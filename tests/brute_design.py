@@ -14,20 +14,26 @@ from random import Random
 from typing import NamedTuple
 from unittest.mock import patch
 
-from cardwright import Routine, RoutineError
-from cardwright.designing import best, cheapest, judge, menus, turns
-from cardwright.designing.claims import Thorough
+from cardwright import Deck, Pile, Routine, RoutineError
+from cardwright.cards.deck import deck_names
+from cardwright.core.desugar import Keeping
+from cardwright.core.instructions import Decide
+from cardwright.core.stepper import Dialect, Stepper
+from cardwright.design import best, cheapest, menus
+from cardwright.design import portfolio as turns
+from cardwright.design import verifier as judge
 from cardwright.language import tree
 from cardwright.language.program import parse
-from cardwright.language.runtime.stops import Dropped, Failed, Fault
-from cardwright.language.runtime.values import exactly, faces, plain
+from cardwright.language.using import with_deck
 from cardwright.language.vocabulary.choices import Rounds
+from cardwright.language.vocabulary.stops import Dropped, Failed, Fault
+from cardwright.language.vocabulary.values import exactly, faces, plain
+from cardwright.perform.choosers.chooser import frozen
+from cardwright.perform.concrete import ConcreteMachine, Real
+from cardwright.perform.script import Script
 from cardwright.prove.prover import Prover
 from cardwright.prove.tuning import Tuning
-from cardwright.running.choosers.chooser import frozen
-from cardwright.running.choosers.guesses import Guesses
-from cardwright.running.script import Script
-from cardwright.running.stage import Real, Stage
+from cardwright.support.guesses import Guesses
 
 MOST_RUNS, MOST_DESIGNS_LISTED, MOST_PROOFS = 1000, 12, 40
 ROUNDS = 9  # more than the period of any open loop that is generated
@@ -41,7 +47,7 @@ class Needs(Exception):
     """A row, and its options."""
 
 
-class Table(Stage):
+class Machine(ConcreteMachine):
     def choose(self, site, outcomes):
         if isinstance(outcomes, Rounds):
             outcome = self.guesses.guess(ROUNDS)
@@ -72,12 +78,21 @@ class Table(Stage):
 
 
 class Blanks(Script):
-    compiler = Thorough
+    tabulated = False
 
-    def blank(self, blank):
-        if isinstance(blank, tree.DecideOrder):
+    def check_finished(self):
+        pass
+
+    def stepper(self, direct, budget):
+        self.steps = Stepper(self.core, Dialect(), special=self.blank)
+        return self.steps
+
+    def blank(self, decide):
+        if not isinstance(decide, Decide):
+            return None
+        if isinstance(blank := decide.origin, tree.DecideOrder):
             return lambda t: None
-        written, *known = map(self.compiled.whole, blank.expressions())
+        written, *known = map(self.steps.term, [decide.offer, *decide.knowing])
 
         def offer(t):
             try:
@@ -103,7 +118,7 @@ class Blanks(Script):
         if isinstance(blank, tree.DecideValue):
             return value
         lines = self.program.source.lines
-        acts = {lines[move.span.line - 1].strip(): self._block([move]) for move in blank.body}
+        acts = {lines[m.origin.span.line - 1].strip(): self.steps.block([m]) for m in decide.moves}
         return moves
 
 
@@ -116,9 +131,9 @@ class Way(NamedTuple):
     spoilt: frozenset  # the first rows of the runs that fail
 
 
-def every_way(text):
-    program = parse(text, "routine", None)
-    script, left = Blanks(program, watched=True), MOST_RUNS
+def every_way(text, deck=None):
+    program = parse(text, "routine", deck)
+    script, left = Blanks(program, Keeping(watched=True)), MOST_RUNS
     claims = set(filter(tree.is_claim, tree.statements(program.block)))
     moving = {blank.span.line for blank in program.blanks if isinstance(blank, tree.DecideMoves)}
 
@@ -128,7 +143,7 @@ def every_way(text):
         while True:
             if (left := left - 1) < 0:
                 raise TooBig
-            t = Table(script.compiled, script.reals, None)
+            t = Machine(script.core, script.reals, None)
             t.rows, t.stack, t.guesses, t.secrets, t.looks = rows, stack, guesses, secrets, looks
             t.chance, t.first, t.watch_step = Fraction(1), None, lambda _, step: met.add(step)
             stop = script.run(t)
@@ -154,7 +169,7 @@ def every_way(text):
                 yield from ways({**rows, cell: option}, stack)
 
     stacked = any(isinstance(blank, tree.DecideOrder) for blank in program.blanks)
-    stacks = dict.fromkeys(permutations(script.compiled.pack.cards)) if stacked else [()]
+    stacks = dict.fromkeys(permutations(script.core.pack.cards)) if stacked else [()]
     return [way for stack in stacks for way in ways({}, stack)]
 
 
@@ -261,7 +276,7 @@ def _turns_from(first, problem, fresh):
 
 def _forced(seed):
     """Half the problems take the paths that are meant for large ones."""
-    stack, proofs, prove = ExitStack(), {}, judge.Judge.prove
+    stack, proofs, prove = ExitStack(), {}, judge.Verifier.prove
 
     def prove_once(self, filling, guard):
         """A problem is designed several times over, and proofs take most of the time."""
@@ -270,7 +285,7 @@ def _forced(seed):
             proofs[key] = prove(self, filling, guard)
         return proofs[key]
 
-    stack.enter_context(patch.object(judge.Judge, "prove", prove_once))
+    stack.enter_context(patch.object(judge.Verifier, "prove", prove_once))
     stack.enter_context(patch.object(judge, "Prover", partial(Prover, tuning=Tuning(check_runs=1))))
     if seed % 2:
         changes = {"_MOST_LISTED": 0, "_FEWEST_SAMPLES": 1, "_SAMPLES_FOR_A_ROW": 0}
@@ -313,6 +328,63 @@ def _compare_lists(routine, ways, right, verdict, exactly_once, **options):
         assert [d.moves for d in result.designs] == sorted(wanted.values())[:count]
 
 
+# How a routine can be given some cards of a deck: from its lines, the cards and the deck.
+WAYS = {
+    "deck": lambda lines, cards, deck: Routine.parse(_starting(cards) + lines, deck=deck),
+    "using": lambda lines, cards, deck: Routine.parse(with_deck(_starting(cards) + lines, deck)),
+    "pile": lambda lines, cards, deck: Routine.parse("start AS\n" + lines, start=Pile(cards)),
+    "starting": lambda lines, cards, deck: Routine.parse(
+        "start 1\n" + lines, start=list(deck.cards)
+    ).starting(cards),
+    "by name": lambda lines, cards, deck: Routine.parse(
+        f"start {_by_name(cards, deck)}\n{lines}", deck=_unless_built_in(deck)
+    ),
+    "--start": lambda lines, cards, deck: Routine.parse(
+        "\n" + lines, start=_by_name(cards, deck), deck=_unless_built_in(deck)
+    ),
+}
+
+
+def _starting(cards):
+    return f"start {', '.join(map(str, cards))}\n"
+
+
+def _by_name(cards, deck):
+    others = (Counter(deck.cards) - Counter(cards)).elements()
+    return f"{deck.name} without {', '.join(map(str, others))}"
+
+
+def _unless_built_in(deck):
+    return None if deck in map(Deck.load, deck_names()) else deck
+
+
+def problem_in(deck, seed):
+    """Four of a deck's cards, and lines whose answer rests on the deck's order or its words."""
+    random = Random(seed)
+    suit = [card for card in dict.fromkeys(deck.cards) if card.suit == deck.suits[0]]
+    cards = sorted([suit[0], suit[-1], *random.sample(suit[1:-1], 2)])
+    low, high = random.sample(cards, 2)
+    tests = [f'name(hand[k]) == "{low.name}"', "hand[k] is sorted(hand)[2]"]
+    if " " not in str(low):
+        tests += [f"hand[k] in {low}..{high}", f"size({low}..{high}) % 4 == k % 4"]
+    lines = random.choice([["decide order"], ["decide order", "cut 0..1"], ["sort"], ["cut any"]])
+    lines += [f"decide k from 1..4{random.choice(['', ' knowing hand[1]'])}"]
+    lines += [f"claim {' and '.join(random.sample(tests, random.choice([1, 1, 2])))}"]
+    return "\n".join(lines), cards
+
+
+def compare_in(deck, way, seed):
+    lines, cards = problem_in(deck, seed)
+    with patch.dict(globals(), MOST_RUNS=5000):
+        ways = every_way(_starting(cards) + lines, deck)
+    result = WAYS[way](lines, cards, deck).design(best=True)
+    greatest = max(each.chance for each in ways)
+    assert result.verdict == ("found" if greatest == 1 else "best"), lines
+    _key(result.designs[0], [each for each in ways if each.chance == greatest])
+    assert Routine.parse(result.designs[0].routine).prove().probability == greatest
+    return result.verdict
+
+
 def compare(seed):
     """What kind of answer was compared, or None if the problem was unfit."""
     text = problem(seed)
@@ -338,13 +410,22 @@ def compare(seed):
             result = routine.design(**options)
         except RoutineError as refusal:
             unproved = any(way.chance is None and not way.spoilt for way in ways)
-            assert unproved if "never fail" in str(refusal) else not chances, refusal
+            # A mistake under some way, or a blank with no options, leaves Impossible in doubt.
+            faulty = any(way.chance is None and way.spoilt for way in ways)
+            assert unproved if "never fail" in str(refusal) else faulty or not chances, refusal
             return "refused"
         assert (result.verdict, result.complete) == ("impossible", True), result.obstacle
         for row in result.unserved:
             assert all((row.blank.line, row.knowing) in way.spoilt for way in ways)
-        if looping or not chances:
-            assert looping or routine.design(best=True, **options).verdict == "impossible"
+        if looping:
+            return "impossible"
+        try:
+            likeliest = routine.design(best=True, **options)
+        except RoutineError:
+            assert any(way.chance is None for way in ways)
+            return "impossible"
+        if not chances:
+            assert likeliest.verdict == "impossible"
             return "impossible"
         if len(ways) > MOST_PROOFS and (seed % 4 == 3 or "determines" in text or ": claim" in text):
             return "impossible"

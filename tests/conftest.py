@@ -58,9 +58,9 @@ def cardwright(capsys, monkeypatch):
 
 
 @contextmanager
-def serving(folder):
+def serving(folder, how=("-m", "cardwright", "serve", "--port", "0", "--no-browser")):
     """The real command, on a free port. It must stop cleanly, and never print a traceback."""
-    command = [sys.executable, "-m", "cardwright", "serve", "--port", "0", "--no-browser"]
+    command = [sys.executable, *how]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, cwd=folder, **pipes) as process:
         try:

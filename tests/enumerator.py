@@ -12,27 +12,28 @@ from itertools import combinations, permutations, product
 from types import SimpleNamespace
 
 from cardwright import Card, Pile
+from cardwright.core.desugar import Desugared, Keeping
+from cardwright.core.stepper import Dialect, Stepper
 from cardwright.handling.moves import TooFew
 from cardwright.language import tree
 from cardwright.language.program import parse
-from cardwright.language.runtime.stops import Failed, Fault
-from cardwright.language.runtime.values import PileName
 from cardwright.language.vocabulary.functions import FUNCTIONS
-from cardwright.running.choosers.guesses import Guesses
-from cardwright.running.compile.statements import Statements
-from cardwright.running.stage import Real as RealCard
-from cardwright.running.stage import Stage
+from cardwright.language.vocabulary.stops import Failed, Fault
+from cardwright.language.vocabulary.values import PileName
+from cardwright.perform.concrete import ConcreteMachine
+from cardwright.perform.concrete import Real as RealCard
+from cardwright.support.guesses import Guesses
 
 # fmt: off
 TAUGHT_MOVES = {
     "cut", "under", "bury", "reverse", "faro", "unfaro", "monge", "milk", "turn", "flip", "take",
     "pull", "deal", "reveal", "put", "gather", "shuffle", "riffle", "cut-to", "pull-card",
     "flip-card", "put-at", "deal-each", "gather-any", "overhand", "sort", "sort-value", "sort-rank",
-    "sort-suit", "sort-colour",
+    "sort-suit", "sort-colour", "draw", "swap", "add", "pull-word", "cut-to-word",
 }
 TAUGHT_FUNCTIONS = {
     "rank", "suit", "colour", "name", "red", "black", "value", "letters", "up", "down", "count up",
-    "count down", "count red", "count black", "position", "size", "min", "max", "abs", "mate",
+    "count down", "count", "subsets", "position", "size", "min", "max", "abs", "mate",
     "above", "below", "shape rank", "shape suit", "shape colour", "shape value", "poker", "beats",
     "seen", "sorted",
 }
@@ -71,7 +72,7 @@ class Nested(list):
     """For each outcome of one choice, the outcomes of a second."""
 
 
-class Table:
+class Machine:
     def __init__(self, piles=(), up=frozenset(), names=(), by=frozenset()):
         """`by` holds (name, outcome) for each watched choice, and for the measure."""
         self.piles, self.up, self.names, self.by = defaultdict(tuple, piles), up, dict(names), by
@@ -88,12 +89,12 @@ class Table:
         return self.key == other.key
 
     def noting(self, name, outcome):
-        return Table(self.piles, self.up, self.names, self.by | {(name, outcome)})
+        return Machine(self.piles, self.up, self.names, self.by | {(name, outcome)})
 
     def but(self, piles=(), flip=(), face_up=(), names=(), forget=()):
         up = (self.up ^ set(flip)) | set(face_up)
         kept = {n: v for n, v in {**self.names, **dict(names)}.items() if n not in forget}
-        return Table({**self.piles, **dict(piles)}, frozenset(up), kept, self.by)
+        return Machine({**self.piles, **dict(piles)}, frozenset(up), kept, self.by)
 
 
 def need(condition):
@@ -128,16 +129,20 @@ class Enumerator:
         self.claims = {s for s in every if isinstance(s, tree.Claim | tree.Determines)}
         self.measure = None if measure is None else self.program.measures[measure]
         self.spoilt = False  # the measure made some run fail
+        self.had_items, self.judged, self.false_claim = {}, set(), False
         self.unbounded = any(isinstance(s, tree.RepeatAny) for s in every)
+        start = self.program.start
+        self.first = "deck" if start and start.game else "hand"
+        self.named = start.named if start else []
 
     def answer(self):
         try:
-            passed = self.run(self.block, {Table(): (Fraction(1), 1)}, "hand")
+            passed = self.run(self.block, {Machine(): (Fraction(1), 1)}, self.first)
         except Wrong:
             return Answer("error")
         failed = self.ended["failed"]
         whole = self.share(passed, failed, {})
-        if whole[0] == "proved" and (not passed or self.claims - self.reached):
+        if whole[0] == "proved" and (not passed or self.says_nothing()):
             return Answer("error")
         runs = (
             None
@@ -146,12 +151,25 @@ class Enumerator:
         )
         by = dict(self.shares(passed, failed, self.by[:1])) if self.by else None
         grid = dict(self.shares(passed, failed, self.by)) if self.by[1:] else None
+        for name in self.by if self.claims else ():
+            judged = {dict(each).get(name) for each in self.judged}
+            safe = {
+                o
+                for (o,), (verdict, _) in self.shares(passed, failed, [name])
+                if verdict == "proved"
+            }
+            if None not in judged and safe - judged:
+                return Answer("error")
         return Answer(*whole, runs, by, grid)
+
+    def says_nothing(self):
+        """Whether some claim is never reached, or some `all` or the like never has an item."""
+        return self.claims - self.reached or not all(self.had_items.values())
 
     def chances(self):
         """Of the claims, and of each measured value by its repr. None for a faulty routine."""
         try:
-            passed = self.run(self.block, {Table(): (Fraction(1), 1)}, "hand")
+            passed = self.run(self.block, {Machine(): (Fraction(1), 1)}, self.first)
         except Wrong:
             return None
         failed, table = self.ended["failed"], Counter()
@@ -159,6 +177,10 @@ class Enumerator:
             table[dict(t.by).get("measure", "None")] += chance
         for chance, _ in failed.values():
             table["None"] += chance
+        if self.says_nothing() if passed else not self.false_claim:
+            return None
+        if self.measure and table.keys() == {"None"}:
+            return None
         probability = self.share(passed, failed, {})[1]
         self.runs = sum(n for _, n in [*passed.values(), *failed.values()])
         table = {v: None if probability is None else w / table.total() for v, w in table.items()}
@@ -184,7 +206,7 @@ class Enumerator:
 
     def end(self, how, table, weights):
         self.endings += 1
-        add(self.ended[how], Table(by=table.by), *weights)
+        add(self.ended[how], Machine(by=table.by), *weights)
 
     def each(self, tables, outcomes):
         """Apply a function that lists equally likely outcomes. None stands for a failure."""
@@ -221,6 +243,8 @@ class Enumerator:
         for statement in block:
             if tables:
                 self.reached.add(statement)
+                if statement in self.claims:
+                    self.judged |= {t.by for t in tables}
                 tables = self.statement(statement, tables, here)
         return tables
 
@@ -228,14 +252,17 @@ class Enumerator:
         match s:
             case tree.Define() | tree.Say():
                 return tables
+            case tree.Start(cards=tree.Copies() as copies):
+                return self.each(tables, lambda t: [self.with_copies(copies, s.face_up, t)])
             case tree.Start():
                 numbered = not isinstance(s.cards, list)
-                self.faces = [Card(n + 1) for n in range(9)] if numbered else s.cards
+                self.faces = [Card(n + 1) for n in range(9)] if numbered else list(s.cards)
+                self.set_spares_aside()
 
                 def begun(t):
                     size = self.value(s.cards, t) if numbered else len(s.cards)
                     cards = tuple(map(Real, range(size)))
-                    return [t.but({"hand": cards}, cards * s.face_up)]
+                    return [t.but({self.first: cards}, cards * s.face_up)]
 
                 return self.each(tables, begun)
             case tree.Move():
@@ -249,6 +276,7 @@ class Enumerator:
             case tree.Claim() | tree.Assume():
                 groups = self.grouped(tables, lambda t: self.value(s.condition, t))
                 for table, weights in groups[False].items():
+                    self.false_claim |= isinstance(s, tree.Claim)
                     self.end("failed" if isinstance(s, tree.Claim) else "dropped", table, weights)
                 return groups[True]
             case tree.Determines():
@@ -282,6 +310,69 @@ class Enumerator:
                 return self.loop(s, tables, here)
         return self.counted(s, tables, here)
 
+    def with_copies(self, copies, face_up, t):
+        """There are three of each card whose count is worked out, and a run takes some of them."""
+        self.faces, cards = [], ()
+        for count, group in zip(copies.counts, copies.groups, strict=True):
+            first = len(self.faces)
+            self.faces += group * (tree.written_number(count) or 3)
+            cards += tuple(Real(first + n) for n in range(len(group) * self.value(count, t)))
+        self.set_spares_aside()
+        return t.but({self.first: cards}, cards * face_up)
+
+    def set_spares_aside(self):
+        """The cards that `add` may bring in: up to four of each."""
+        self.spares = len(self.faces)
+        for card, most in self.program.checked_pack().added.items():
+            self.faces += [card] * min(most, 4)
+
+    def added(self, s, t):
+        counts = [self.value(count, t) for count in s.amounts[0].counts]
+        need(min(counts) >= 0)
+        used, new = {card for cards in t.piles.values() for card in cards}, ()
+        for count, group in zip(counts, s.amounts[0].groups, strict=True):
+            for face in group * count:
+                spares = map(Real, range(self.spares, len(self.faces)))
+                left = [c for c in spares if self.seen(c) == face and c not in {*used, *new}]
+                if not left:
+                    raise TooBig
+                new += (left[0],)
+        pile = self.refs(s.piles[0], t)[0].pile
+        return t.but({pile: new + t.piles[pile]}, face_up=new * s.face_up)
+
+    def swapped(self, s, t, here):
+        cards = t.piles[here]
+
+        def positions(amount):
+            one = tree.Move(s.span, "pull", [amount], [])
+            return self.numbers(one, t, len(cards), getattr(amount, "word", None))
+
+        def outcomes(i):
+            try:
+                need(others := positions(s.amounts[1]))
+            except Fails:
+                return [None]
+            return [outcome(i, j) for j in others]
+
+        def outcome(i, j):
+            if not all(1 <= abs(n) <= len(cards) for n in (i, j)):
+                return None
+            one, other = (cards[n - (n > 0)] for n in (i, j))
+            return t.but({here: tuple({one: other, other: one}.get(c, c) for c in cards)})
+
+        return Nested(map(outcomes, positions(s.amounts[0])))
+
+    def described(self, card):
+        face = self.seen(card)
+        return next((each for each in self.named if each == face), face)
+
+    def answers(self, card, word):
+        face = self.described(card)
+        if not isinstance(word, str):
+            return face == self.seen(word)
+        words = {each.lower() for each in (face.name, face.rank, face.suit, face.colour) if each}
+        return any(word in (w, w + "s", w.removesuffix("s")) for w in words | face.tags)
+
     def counted(self, s, tables, here):
         """`repeat`, `for` and calls: a block run once for each setting of its own variables."""
 
@@ -295,10 +386,19 @@ class Enumerator:
             return (tuple(zip([p.slot for p in s.define.parameters], given, strict=True)),)
 
         done, body = [], s.define.body if isinstance(s, tree.Call) else s.body
-        for rounds, part in self.grouped(tables, settings).items():
+
+        def with_what_they_hide(t):
+            """A block that calls itself gets its own variables back."""
+            rounds = settings(t)
+            slots = [slot for names in rounds[:1] for slot, _ in names]
+            return rounds, tuple((slot, t.names[slot]) for slot in slots if slot in t.names)
+
+        for (rounds, hidden), part in self.grouped(tables, with_what_they_hide).items():
             for names in rounds:
                 part = self.run(body, self.each(part, lambda t, n=names: [t.but(names=n)]), here)
-                part = self.each(part, lambda t, n=names: [t.but(forget=dict(n))])
+                part = self.each(
+                    part, lambda t, n=names, h=hidden: [t.but(forget=dict(n)).but(names=h)]
+                )
             done.append(part)
         return union(*done)
 
@@ -366,6 +466,11 @@ class Enumerator:
     def move(self, s, t, here):
         if s.word not in TAUGHT_MOVES:
             return self.by_the_row(s, t, here)
+        if s.word in ("add", "swap"):
+            return [self.added(s, t)] if s.word == "add" else self.swapped(s, t, here)
+        if s.word == "draw":
+            amounts = s.amounts or [tree.Constant(s.span, 1)]
+            return self.move(tree.Move(s.span, "deal", amounts, s.piles, s.face_up), t, here)
         cards = t.piles[here]
         size, word = len(cards), getattr(s.amounts[0], "word", None) if s.amounts else None
         try:
@@ -392,6 +497,11 @@ class Enumerator:
             need(card in (among := cards if type(card) is Real else self.seen(Items(cards))))
             plain = tree.Move(s.span, s.verb.partition("-")[0], [], [])
             return [handle(plain, t, here, piles, among.index(card) + bool(piles), 0)]
+        if s.verb in ("cut-to-word", "pull-word"):
+            wanted = self.value(s.amounts[0], t)
+            need(found := [n for n, card in enumerate(cards) if self.answers(card, wanted)])
+            plain = tree.Move(s.span, s.verb.partition("-")[0], [], [])
+            return [handle(plain, t, here, piles, found[0] + bool(piles), 0)]
         if s.verb == "shuffle":
             return [t.but({here: order}) for order in permutations(cards)]
         if s.verb == "riffle" and piles:
@@ -435,7 +545,7 @@ class Enumerator:
             return [None]
 
     def by_the_row(self, row, t, here, values=()):
-        """A move's every outcome, or a function's value, on the product's stage of real cards."""
+        """A move's every outcome, or a function's value, on the product's machine of real cards."""
         piles, reals = self.program.names.piles, [RealCard(f, n) for n, f in enumerate(self.faces)]
 
         def there(value):
@@ -448,38 +558,30 @@ class Enumerator:
                 return Items(map(back, value))
             return Real(value.index) if isinstance(value, RealCard) else value
 
-        compiled, guesses, found = (
-            Statements(self.program, self.program.checked_pack()),
-            Guesses(),
-            [],
-        )
+        desugared, guesses, found = Desugared(self.program, Keeping()), Guesses(), []
+        if not isinstance(row, str):
+            desugared._pile = desugared.builder.const(piles.index(here))
+            move = Stepper(desugared.core, Dialect()).block(desugared._block([row]))
         chooser = SimpleNamespace(choose=lambda _, __, outcomes: outcomes.guessed(guesses.guess))
         while not found or guesses.advance():
-            stage = Stage(compiled, reals, chooser)
-            stage.piles, stage.current = (
-                [there(Items(t.piles[p])) for p in piles],
-                piles.index(here),
-            )
-            stage.lying_up = set(map(there, t.up))
+            real = ConcreteMachine(desugared.core, reals, chooser)
+            real.piles = [there(Items(t.piles[p])) for p in piles]
+            real.lying_up = set(map(there, t.up))
             for slot, value in t.names.items():
                 is_pile = isinstance(value, Ref)
-                stage.vars[slot] = (
-                    PileName("", piles.index(value.pile)) if is_pile else there(value)
-                )
+                real.vars[slot] = PileName("", piles.index(value.pile)) if is_pile else there(value)
             try:
                 if isinstance(row, str):
-                    return back(FUNCTIONS[row].act(stage, *map(there, values)))
-                compiled.action(row)(stage)
+                    return back(FUNCTIONS[row].act(real, *map(there, values)))
+                move(real)
             except (Failed, TooFew):
                 need(not isinstance(row, str))
                 found.append(None)
                 continue
             except Fault:
                 raise Wrong from None
-            after = {
-                p: tuple(map(back, cards)) for p, cards in zip(piles, stage.piles, strict=True)
-            }
-            found.append(Table(after, frozenset(map(back, stage.lying_up)), t.names, t.by))
+            after = {p: tuple(map(back, cards)) for p, cards in zip(piles, real.piles, strict=True)}
+            found.append(Machine(after, frozenset(map(back, real.lying_up)), t.names, t.by))
         return found
 
     # Expressions
@@ -501,6 +603,12 @@ class Enumerator:
     def in_order(self, cards, by, descending=False):
         def key(card):
             face = self.seen(card)
+            if by == "value" and "value" in self.described(card).numbers:
+                return self.described(card).numbers["value"]
+            if by == "value" and face.value is None:
+                raise Wrong
+            if by and face.value is None:
+                return 14  # a joker comes last
             if by == "suit":
                 return "CDHS".index(face.suit[0])
             return {"": face, "colour": face.colour == "red"}.get(by, face.value)
@@ -571,11 +679,20 @@ class Enumerator:
                 return total
             case tree.Each():
                 tables = [t.but(names={e.variable.slot: item}) for item in self.value(e.items, t)]
-                found = (self.value(e.body, each) for each in tables)
+                found = (self.body(e, each) for each in tables)
+                if e.name in ("all", "some", "distinct"):
+                    self.had_items.setdefault(e, False)
                 if e.name == "distinct":
                     return max(Counter(map(self.seen, found)).values(), default=1) == 1
                 need(tables or e.name not in ("min", "max"))
                 return {"list": Items, "all": all, "some": any, **SIGNS}.get(e.name, sum)(found)
+            case tree.Operation(name="pile-name"):
+                return self.pile(e.operands[0], t)
+            case tree.Operation(name="face-up"):
+                cards = self.value(e.operands[0], t)
+                if any(type(card) is Real and card not in t.up for card in flattened(cards)):
+                    raise Wrong
+                return cards
             case tree.Operation(name="and" | "or"):
                 return (all if e.name == "and" else any)(self.value(o, t) for o in e.operands)
             case tree.Operation(name="index"):
@@ -583,6 +700,13 @@ class Enumerator:
             case tree.Operation(name="options") if tree.offered_piles(e):
                 return Items(item for operand in e.operands for item in self.spread(operand, t))
         return self.function(e.name, t, *[self.value(operand, t) for operand in e.operands])
+
+    def body(self, each, t):
+        if each.filtered and self.value(each.body.operands[0], t) == (each.name == "all"):
+            return each.name == "all"
+        if each in self.had_items:
+            self.had_items[each] = True
+        return self.value(each.body, t)
 
     def spread(self, e, t):
         if isinstance(e, tree.InRow):
@@ -598,6 +722,13 @@ class Enumerator:
             return Items(item for each in values for item in each)
         a, b = values[0], values[-1]
         face = self.seen(a)
+        if name == "value" and "value" in self.described(a).numbers:
+            return self.described(a).numbers["value"]
+        if name == "subsets":
+            need(b >= 0)
+            return Items(map(Items, combinations(a, b)))
+        if name in ("rank", "suit", "colour", "value", "mate") and getattr(face, name) is None:
+            raise Wrong  # a joker has none of these
         if name.startswith("shape "):
             words = [self.function(name[6:], t, card) for card in a]
             return Items(sorted(map(words.count, set(words)))[::-1])
@@ -639,6 +770,12 @@ class Enumerator:
                 self.seen(c).name.lower() if self.real(c) in t.up else "back" for c in a
             ),
             "sorted": lambda: Items(sorted(a, key=self.seen)),
+            "is-a": lambda: self.answers(a, b),
+            "holds": lambda: any(self.answers(card, b) for card in a),
+            "count": lambda: sum(self.answers(card, b) for card in a),
+            "number-of": lambda: self.described(a).numbers.get(b, 0),
+            "text-of": lambda: self.described(a).texts.get(b, "").lower(),
+            "poker-place": lambda: POKER.index(a),
             "not": lambda: not a,
             "negate": lambda: -a,
             "abs": lambda: abs(a),

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 
 from websockets.sync.client import connect
 
+_ENTER = "\ue006"
+
 
 @contextmanager
 def firefox_tab(program, profile):
@@ -53,10 +55,13 @@ class Tab:
     def click(self, selector):
         self.on(selector, "node.click()")
 
-    def fill(self, selector, text):
-        tell = "node.dispatchEvent(new Event(kind, {bubbles: true}))"
-        told = f"['input', 'change'].forEach(kind => {tell})"
-        self.on(selector, f"(node.value = {json.dumps(text)}, {told})")
+    def type(self, selector, text):
+        """Key by key, over whatever is there."""
+        self.on(selector, "(node.focus(), node.select())")
+        keys = text.replace("\n", _ENTER)
+        strokes = [{"type": way, "value": key} for key in keys for way in ("keyDown", "keyUp")]
+        keyboard = {"type": "key", "id": "keyboard", "actions": strokes}
+        self._call("input.performActions", context=self._context, actions=[keyboard])
 
     def expect(self, selector, text=""):
         deadline = time.monotonic() + 90

@@ -1,6 +1,7 @@
 """The comparison of the prover with the plain enumerator, on generated routines.
 
-`python tests/generated.py FIRST LAST` compares the routines with those seeds.
+`python tests/generated.py FIRST LAST` compares the routines with those seeds: as shipped, with
+every method forced on, and then without each pass and each reduction that had done anything.
 """
 
 import json
@@ -15,22 +16,30 @@ import routine_writer
 from enumerator import Answer, Chances, Enumerator, TooBig
 
 from cardwright import Routine, RoutineError
-from cardwright.budget import Budget
 from cardwright.prove.measuring import find_odds
 from cardwright.prove.prover import Prover
 from cardwright.prove.tuning import Tuning
+from cardwright.support.budget import Budget
 
 SHIPPED = Tuning(self_checks=True, check_runs=0)
 FORCED = replace(SHIPPED, few=0, listable=0, least_grouped=1, least_covered=0)
+FIRED = Counter()  # in how many of the routines that were compared
 
 
-def tunings(seed):
-    """As shipped, and with every reduction forced on. For a fifth of the seeds, one is then off."""
+def tunings(seed, loops):
+    """Each is to be used before the next is asked for, since they depend on what has fired."""
     random = Random(f"tuning {seed}")
-    forced = replace(FORCED, diagrams_in_python=random.random() < 0.8, deepest_pools=seed % 3 * 2)
-    if random.random() < 0.2:
-        forced = replace(forced, **{random.choice(["lowering", "fusing", "symmetry", "bags"]): 0})
-    return [SHIPPED, forced]
+    yield (shipped := replace(SHIPPED, fired=Counter()))
+    in_python = random.random() < 0.8
+    forced = replace(FORCED, diagrams_in_python=in_python, deepest_pools=seed % 3 * 2)
+    if random.random() < (0.6 if loops else 0.1):  # a short loop is then treated as a long one is
+        forced = replace(forced, fuel=random.choice([0, 100, 100, 200]))
+    yield (forced := replace(forced, fired=Counter()))
+    fired = sorted(+(shipped.fired + forced.fired))
+    FIRED.update(fired)
+    for name in fired:
+        base = random.choice([each for each in (shipped, forced) if each.fired[name]])
+        yield replace(base, off=frozenset([name]), fired=Counter())
 
 
 def proved_as(routine, by, tuning, seconds=120):
@@ -73,9 +82,9 @@ def choices_to_watch(text, seed):
     by = [name for name in ("k", "c", "side", "n", "d") if f"choose {name} " in text][
         : seed % 2 * 2
     ]
-    start = re.search(r"^start [^;\n]*\n", text, re.M)
+    start = re.search(r"^(start|draw) [^;\n]*\n", text, re.M)
     if len(by) == 1 and start and Random(f"grid {seed}").random() < 0.9:
-        text, by = text.replace(start[0], f"{start[0]}choose z from 0..1; cut z\n"), [*by, "z"]
+        text, by = text.replace(start[0], f"{start[0]}choose z from 0..1; cut z\n", 1), [*by, "z"]
     return text, tuple(by)
 
 
@@ -96,7 +105,7 @@ def compare(text, seed=0, **bounds):
     except (RoutineError, TooBig) as error:
         return f"not compared: {type(error).__name__}"
     note = ""
-    for tuning in tunings(seed):
+    for tuning in tunings(seed, loops=bool(re.search(r"^ *for ", text, re.M))):
         # With diagrams forced on, an open loop or a great many riffles may never settle.
         excused = tuning.listable == 0 and ("while" in text or "times" in text or runs > 500)
         try:
@@ -121,4 +130,4 @@ def compare_seeds(seeds):
 
 
 if __name__ == "__main__":
-    print(compare_seeds(range(int(sys.argv[1]), int(sys.argv[2]))))
+    print(compare_seeds(range(int(sys.argv[1]), int(sys.argv[2]))), FIRED, sep="\n")

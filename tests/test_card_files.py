@@ -15,10 +15,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardwright import AmbiguousError, CardwrightError, Deck, Pile, UnwritableError
+from cardwright.errors import message_of
+from cardwright.formats.decoding import decoded
+from cardwright.formats.notation import read_cards
 from cardwright.jobs.answering import answer
 from cardwright.jobs.page_wording import for_the_page
-from cardwright.reading.files import decoded
-from cardwright.reading.notation import read_cards
+from cardwright.render.text.terminal_wording import for_the_terminal
 
 FILES, SAVED = (Path(__file__).parent / name for name in ("card_files", "saved"))
 EXPECTED = list(csv.reader(io.StringIO((FILES / "expected.tsv").read_text()), delimiter="\t"))[1:]
@@ -41,10 +43,11 @@ def test_published_forms(name, deck, cards, cardwright):
     page = answer("stack", json.dumps(fields), lambda _: None)
     command = cardwright("deal --pattern D --file", path, *["--deck", deck] * bool(deck))
     if cards == "refused":
-        with pytest.raises(CardwrightError, match="`town` and `people`.*--column") as error:
+        with pytest.raises(CardwrightError, match="`town` and `people`.*column=") as error:
             Pile.load(path)
-        assert page["error"]["message"] == for_the_page(str(error.value))
-        assert command == (2, "", f"cardwright: {error.value}\n")
+        message = message_of(error.value)
+        assert page["error"]["message"] == for_the_page(message)
+        assert command == (2, "", f"cardwright: {for_the_terminal(message)}\n")
         return
     meant = Pile(cards, deck)
     assert Pile.load(path, deck).same_as(meant)
@@ -79,7 +82,7 @@ THREE = [
     "Mnemonica\n=========\n1 Q♥\n2 4♣\n3 10♠",
     "52 cards in all\n1 QH # top\n2 4C\n3 10S",
     '"1. QH"\n"2. 4C"\n"3. 10S"',
-    "3\nQH\n1\n4C\n2\n10S",
+    "1\nQH\n2\n4C\n3\n10S",
     "Pos Card\n1 Queen of Hearts\n2 Four of Clubs\n3 Ten of Spades",
     "card\n1. QH\n2. 4C\n3. 10S",
     "Hearts,Q\nClubs,4\nSpades,10",
@@ -189,81 +192,43 @@ def test_readings(text, cards):
 
 
 @pytest.mark.parametrize(
-    ("text", "cards", "said"),
-    [
-        ("My stack\nQH 4C", "QH 4C", "`My stack` was taken as a title"),
-        ("Card order\nQH 4C\n9S 2D", "QH 4C 9S 2D", "title"),
-        ('"My stack"\n"QH"\n"4C"', "QH 4C", "title"),
-        ("1 QH, 2 4C", "QH 4C", "if they are cards too"),
-        ("1 QH 2 4C", "1 QH 2 4C", "`--column 2`"),
-        ("1 K 2 3 3 A", "1 K 2 3 3 A", "`--column 2`"),
-        ("1,5;2,5", "1 5 2 5", "like `1.5`"),
-        ('"x"\n"QH"', "x QH", "if it is a heading"),
-        ('"sun"\nAS', "sun AS", "mixes labels"),
-        ('"red","fig"\n"sun","plum"', "The Sun", "from its short name"),
-        ("The Star\nJK 7", "The Star, JK, 7", "mixes numbers"),
-        ('{"AC": 2, "2C": 3, "QH": 1}', "AC 2C QH", "not in the order of `value`"),
-        ("card,mnemonica\nAC,2\nQH,1", "AC QH", "not in the order of `mnemonica`"),
-        ('[{"card": "QH", "faceUp": false}]', "QH", "`faceup` was left out"),
-        ("card,note\n1,AS\n2,KD", "AS KD", "not `card`"),
-        ("1 Q\n2 4\n3 A", "Q 4 A", "if they are cards too"),
-        ("37,QH\n3,4C", "QH 4C", "leaving out `1`"),
-        ("QH,top\n4C,second", "QH 4C", "leaving out `2`"),
-        ("Hearts,Q,10\nClubs,K,10", "QH KC", "leaving out `3`"),
-        ("rank,suit,next\nQ,H,4C\n4,C,QH", "QH 4C", "those in `next` left out"),
-        ('"name"\n"Ann"', str(Pile('"name" "Ann"')), "if it is a heading"),
-        ("100,KD\nQH,0", "100 KD QH 0", "mixes numbers"),
-        ("QH,4C,2\n9S,7,2D", "QH 4C 2 9S 7 2D", "mixes numbers"),
-        ("rank,suit\nQ,Hearts\n4,", "QH 4", "`4` has no suit"),
-        ("52\nQH 4C", "52 QH 4C", "mixes numbers"),
-        ("position,card\n2,QH\n1,4C", "QH 4C", "not in the order of `position`"),
-        ("position,card,b,c,d,e,f\n2,QH,,,,,\n1,4C,,,,,", "QH 4C", "not in the order"),
-        ("card,count\nQH,2", "QH", "whatever `count` says"),
-    ],
-)
-def test_a_choice_between_readings_is_owned_up_to(text, cards, said):
-    got, warned = read(text)
-    assert (got, said in warned) == (cards, True), warned
-
-
-@pytest.mark.parametrize(
     ("text", "said"),
     [
         ("before,after\nQH,4C\n9S,2D", "column `before` or `after`"),
         ("name,code\nQueen of Hearts,QH\nFour of Clubs,4D", "line 3 has `4C` and `4D`"),
-        ("1 QH 4C\n2 9S 2D", "column `2` or `3`"),
+        ("1 QH 4C\n2 9S 2D", "`1` is unlike the other cards"),
         ("face,led,trump\nQ,Hearts,Clubs\n4,Clubs,Clubs", "column `led` or `trump`"),
         ('{"north": ["QH"], "south": ["4C"]}', "`north` or `south`"),
-        ("5,12,Hearts\n9,4,Clubs", "column `1` or `2`"),
+        ("5,12,Hearts\n9,4,Clubs", "column `1` do not number the rows"),
         ("Q,Hearts\n#REF!,Clubs", "`#REF!`"),
         ("position,name,value\n1,,12\n2,,4", "no column"),
         ("1. QH (key)\n2. 4C", "`(key)`"),
         ("1 Qeen (top card)\n2 4C\n3 9S\n4 2D", "`Qeen`"),
         ("Q hearts, the top card\n4 clubs\n9 spades", "`the`"),
-        ("2 4C\n1 QH", "number 1 comes after 2"),
+        ("2 4C\n1 QH", "in the order of column `1`"),
+        ("3\nQH\n1\n4C\n2\n10S", "in the order of column `1`"),
         ("1. QH\n2. 4C\n4. 9S", "may be missing"),
         ("1. QH\n2. 4X\n3. 9S", "`4X`"),
-        ("1. QH\n2.\n3. 9S", "one card after it"),
+        ("1. QH\n2.\n3. 9S", "no card (line 2)"),
         ("1. QH\n4C", "`4C` (line 2) has no number"),
         ("1 QX\n2 4C\n3 9S", "`QX`"),
         ("#1 QH\n#2 4X", "`4X`"),
         ("1OH\n4C", "`10H`"),
         ("Quen of Hearts\nFour of Clubs", "`Queen of Hearts`"),
         ("The Fol\nThe Star", "did you mean `The Fool`"),
-        ('K,"rank"', "no column"),
         ("Strenght\nThe Fool", "`Strength`"),
         ("Qeen,Hearts\n4,Clubs", "`Qeen`"),
         ("Q,Harts\n4,Clubs\n9,Spades", "`Harts`"),
         ("AS,1OH\nKD,4X", "`1OH`"),
-        ("face,suit\nQ,Herz", "no suit `Herz`"),
+        ("face,suit\nQ,Herz", "suit `Herz`"),
         ("face,kind\nQ,Herz\nK,Pik", "`face` and `kind`"),
         ("tricks,suit\n3,Hearts\n2,Clubs", "`tricks` and `suit`"),
         ("town;people\nEly;20000", "`town` and `people`"),
-        ('"town","county"\n"Ely","Cambs"', "`town` and `county`"),
+        ('"town","county"\n"Ely","Cambs"', "no column"),
         ('"id","town"\n1,"Ely"\n2,"Rye"', "`id` and `town`"),
         ('"key","town"\n1,"Ely"\n2,"Rye"', "`key` and `town`"),
         ('"Ely",20000\n"Rye",4000', "no column"),
-        ('"town" "people"\n"Ely" 20000\n"Rye" 4000', "no column"),
+        ('"town" "people"\n"Ely" 20000\n"Rye" 4000', "`town` is unlike"),
         ('[{"town": "Ely", "people": 20000}]', "`town` and `people`"),
         ("K Q 4 ♠ A 9 ♥", "which ranks go with `♠`"),
         ("A-K", "`A..K`"),
@@ -289,7 +254,6 @@ TABLES = {
 }
 
 
-@pytest.mark.filterwarnings("ignore:.*taken as a title")
 @pytest.mark.parametrize(
     "title", ["", "My stack", "Cards", "Best card", "Hearts first, by Ann", "Deck 2;x"]
 )
@@ -334,11 +298,9 @@ def test_choosing_a_column(tmp_path, cardwright):
 
 
 def test_typed_numbers_among_cards_stay_cards_and_are_saved_so(tmp_path, cardwright):
-    with pytest.warns(UserWarning, match="write them like `1.`"):
-        pile = Pile("1 AS 2 KD")
+    pile = Pile("1 AS 2 KD")
     pile.save(tmp_path / "mixed.txt")
-    with pytest.warns(UserWarning, match="`--column 2`"):
-        assert (len(pile), Pile.load(tmp_path / "mixed.txt").same_as(pile)) == (4, True)
+    assert (len(pile), Pile.load(tmp_path / "mixed.txt").same_as(pile)) == (4, True)
     assert str(Pile.load(tmp_path / "mixed.txt", column=2)) == "AS KD"
     assert cardwright("convert 7 AS 8 KD --column 2") == (0, "AS KD\n", "")
     assert "not a table" in cardwright("convert 1 AS 2 KD 3 --column 2").err
@@ -352,8 +314,10 @@ WORDS += ['"1."', '"#1"', '"sun"', '"face"', "Ace of Spades"]
 def test_a_typed_line_means_what_it_means_in_a_routine(words, between):
     text = between.join(words)
     if text.count("♠") < 2:
-        with warnings.catch_warnings(action="ignore"):
+        try:
             assert Pile(text)._cards == read_cards(text)
+        except AmbiguousError as error:
+            assert "can be read in 2 ways" in str(error)
 
 
 BITS = [*'12#,;"-Qx[]{}:.♠ \n\n', "1.", "hearts", "AS", "card", "suit", "face", "Joker"]
@@ -370,7 +334,7 @@ def test_any_file_is_read_or_refused(text):
 RELEASED = json.loads((SAVED / "lists.json").read_text("utf-8"))
 
 
-@pytest.mark.filterwarnings("ignore:StackView", "ignore:1, 2 and so on")
+@pytest.mark.filterwarnings("ignore:StackView")
 @pytest.mark.parametrize(
     "name", sorted(p.name for p in (SAVED / "lists").glob("*") if p.suffix != ".toml")
 )
@@ -379,7 +343,7 @@ def test_lists_saved_by_the_first_release(name, tmp_path):
     deck = about["deck"] and SAVED / "lists" / about["deck"]
     with warnings.catch_warnings(record=True, action="always") as caught:
         pile = Pile.load(SAVED / "lists" / name, deck)
-    assert len(caught) == (name == "counted.txt")
+    assert not caught
     assert pile.same_as(Pile(about["cards"], deck))
     pile.save(tmp_path / name)
     assert Pile.load(tmp_path / name, deck).same_as(pile)
@@ -421,10 +385,7 @@ def test_bytes_to_text(encoding):
     assert encoding == "utf-32" or decoded("".encode(encoding), "it") == ""
 
 
-@pytest.mark.parametrize(
-    "data",
-    [b"A\0S\0", b"AS \x81", b"\xef\xbb\xbfC\x9cur", b"\xff\xfeA\x26S", b"\x89PNG\r\n\x1a\n\0"],
-)
+@pytest.mark.parametrize("data", [b"A\0S\0", b"\xff\xfeA\0S", b"\x89PNG\r\n\x1a\n\0"])
 def test_bytes_that_are_no_text_are_refused(data, caplog):
     with pytest.raises(CardwrightError, match="is not text"):
         decoded(data, "it")

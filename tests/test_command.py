@@ -49,6 +49,15 @@ def test_as_given_names_the_words_that_deal_its_stack(cardwright):
     assert cardwright(f"deal {stack} --pattern spell {words}").out == "KD 3S AH 7C\n"
 
 
+@pytest.mark.parametrize("cards", ["KS QS AS", "3 2 1", """'"c" "b" "a"'"""])
+def test_words_that_sorting_would_part_from_their_cards_are_refused(cardwright, cards):
+    status, out, err = cardwright(f"arrange {cards} --words roi,dame,as")
+    assert (status, out) == (2, "")
+    assert cardwright(f"arrange {cards} --words roi,dame,as --as-given").status == 0
+    advised = cardwright("arrange " + err.rpartition(": ")[2])
+    assert (advised.status, err.endswith("--words as,dame,roi\n")) == (0, True)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_files(cardwright, tmp_path, encoding):
     path = tmp_path / "cards.txt"

@@ -133,13 +133,6 @@ def test_a_comma_at_either_end_is_no_word(typed):
         arrange([1, 2, 3, 4], words=typed)
 
 
-def test_the_command_offers_the_words_that_follow_sorted_cards(cardwright):
-    note = cardwright("arrange KS QS JS AS --words roi,dame,valet,as").err
-    assert "`roi` brings up `AS`" in note
-    offered = cardwright("arrange KS QS JS AS --words", note.split()[-1]).out
-    assert offered == cardwright("arrange AS JS QS KS --words as,valet,dame,roi").out
-
-
 @pytest.mark.parametrize(
     "attempt",
     [

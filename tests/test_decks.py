@@ -203,9 +203,15 @@ def test_a_built_in_name_never_overrides_the_deck_given():
     assert len(Pile("mnemonica", deck="jokers")) == 52
 
 
-@pytest.mark.parametrize("claim", ["not red(hand[1])", "count(hand, black) == 0"])
-def test_a_colour_that_the_deck_lacks_is_a_mistake(claim):
-    with pytest.raises(RoutineError, match="it has rot and schwarz"):
+@pytest.mark.parametrize(
+    ("claim", "said"),
+    [
+        ("not red(hand[1])", "it has rot and schwarz"),
+        ("count(hand, black) == 0", "the deck has `rot` and `schwarz`"),
+    ],
+)
+def test_a_colour_that_the_deck_lacks_is_a_mistake(claim, said):
+    with pytest.raises(RoutineError, match=said):
         Routine.parse(f"start deutsch; claim {claim}", deck=Deck.parse(SPOKEN_GERMAN))
 
 

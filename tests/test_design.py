@@ -13,7 +13,8 @@ import brute_design
 import pytest
 
 from cardwright import LimitError, Routine, RoutineError, limits, tricks
-from cardwright.designing import best, judge
+from cardwright.design import best
+from cardwright.design import verifier as judge
 
 TESTS = Path(__file__).parent
 CASES = TESTS / "routines" / "design"
@@ -242,7 +243,8 @@ def test_output_can_be_piped_and_is_left_alone_without_a_design(cardwright, tmp_
         ("start AS\ndecide 1 move:\n  decide k from 1..2", "3:3: a blank cannot be inside another"),
         ("start AS; cut 1", "1:1: there is no blank to fill"),
         ("start AS; decide k from 1..2 knowing k", "1:38: `k` has no value yet"),
-        ("start AS; decide k from 1..2; assume k == 3; claim k == 1", "no run is left"),
+        ("start AS; decide k from 1..2; assume k == 3; claim k == 1", "a blank can sway"),
+        ("start AS; decide k from 1..2; assume 1 == 3; claim k == 1", "no run is left"),
         ("choose n from 2..3\nstart n cards\ndecide order", "3:1: one stack cannot serve"),
     ],
 )
@@ -251,10 +253,10 @@ def test_a_mistake_is_named(cardwright, text, said):
     assert (result.status, result.out) == (2, "") and said in result.err
 
 
-def test_an_idle_blank_beside_others_draws_a_warning(cardwright):
+def test_a_design_may_leave_a_blank_idle(cardwright):
     text = "start AS\ndecide j from 1..2\nif j > 2: decide k from 1..2\nclaim j == 2"
     result = cardwright("design -e", text)
-    assert result.status == 0 and "3:11: warning: in this design, no run reaches" in result.err
+    assert (result.status, result.err) == (0, "") and "j = 2" in result.out
 
 
 BRANCHED = """start AS 2S 3S 4H
@@ -279,7 +281,7 @@ def test_the_hint_for_an_idle_claim_works():
 
 def test_avoiding_the_only_claim_is_no_design():
     result = designed("start AS\ndecide k from 1..2\nif k == 1: claim k == 2")
-    assert result.verdict == "impossible" and ":3:12: warning: some ways" in result.warnings[0]
+    assert result.verdict == "impossible"
 
 
 def test_each_twin_is_an_option(cardwright):
@@ -303,24 +305,22 @@ def test_a_stack_is_listed_once_though_others_left_a_claim_idle():
     [
         ("choose n from 1, 5; decide k from n, n + 1; claim k == n", "differ from run to run"),
         ("decide k from 1..2; cut k", "makes no claim"),
-        ("decide k from 1..2; cut any; assume value(hand[1]) == k; claim k == 1", "drop some runs"),
     ],
 )
-def test_an_answer_that_may_surprise_draws_a_warning(text, said):
-    (warning,) = designed(f"start 4 cards; {text}").warnings
-    assert said in warning
+def test_an_answer_that_may_surprise_gives_its_reason(cardwright, text, said):
+    assert said in " ".join(cardwright("design -e", f"start 4 cards; {text}").out.split())
 
 
 def test_the_output_never_replaces_the_routine_with_blanks(cardwright, tmp_path):
     (idea := tmp_path / "idea.trick").write_text(text := "start AS; decide k from 1..2")
     result = cardwright("design", idea, "--output", idea)
-    assert result.status == 2 and "name another file" in result.err and idea.read_text() == text
+    assert result.status == 2 and "another file" in result.err and idea.read_text() == text
 
 
 def test_an_open_loop_has_no_best():
     text = "start 3 cards\nrepeat any times: cut 1\ndecide k from 1..3\nclaim value(hand[k]) == 1"
-    result = designed(text, best=True)
-    assert result.verdict == "impossible" and "no design is the best" in result.warnings[0]
+    with pytest.raises(RoutineError, match="no design is the best"):
+        designed(text, best=True)
 
 
 @pytest.mark.parametrize(
@@ -412,6 +412,36 @@ def test_a_few_problems_agree_with_brute_force():
     assert {"found", "impossible, and best"} <= set(kinds)
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "decide k from 2..4; deal all to row[1..k]; gather row[1..4]; claim value(hand[1]) == 3",
+        "decide k from 1..3; deal 1 to row[k]; claim size(row[3]) == 0",
+        "deal 1 to row[1]\ndecide 0..1 moves:\n  deal 1 to row[2]\n"
+        "gather row[1..2]; claim size(hand) == 4",
+        "decide 0..2 moves:\n  deal 1 to row[1]\n  deal 1 to row[2]\n"
+        "gather row[1..2]; claim size(hand) == 4",
+        "choose n from 1..3; decide k from 1..2 knowing n; deal 1 to row[k]\n"
+        "claim size(row[n]) == 0",
+        "choose m from 2..3; choose n from 1..2; decide k from 1..m knowing n\n"
+        "deal 1 to row[k]; choose r from 1..4; claim size(row[r]) == 0",
+        "choose n from 1..2; decide k from 1..2 knowing n; let j = 2 * k\n"
+        "deal 1 to row[j]; choose r from 3..5; claim size(row[r]) == 0",
+    ],
+)
+@pytest.mark.parametrize("seed", [0, 3])
+def test_a_row_of_piles_is_as_long_in_a_design_as_in_its_draft(monkeypatch, lines, seed):
+    monkeypatch.setattr(brute_design, "problem", lambda _: f"start 4 cards\n{lines}")
+    assert brute_design.compare(seed) in ("found", "impossible, and best")
+
+
+@pytest.mark.parametrize("line", ["measure n", "claim n > 0"])
+def test_a_question_among_a_cribs_moves_is_written_on_its_own_line(line):
+    text = f"start 4 cards; choose n from 1..2\ndecide 2 moves knowing n:\n  cut 1\n  {line}\n"
+    result = designed(text + "claim value(hand[1]) == n + 1", count=None)
+    assert [design.moves for design in result.designs] == [4, 4]
+
+
 @pytest.mark.long
 def test_hundreds_of_problems_agree_with_brute_force():
     kinds = brute_design.compare_many(100, 600)
@@ -421,7 +451,6 @@ def test_hundreds_of_problems_agree_with_brute_force():
 @pytest.mark.parametrize("best", [False, True])
 def test_options_that_some_run_lacks_are_named(best):
     text = "start 3 cards; take 0..1 to left; decide c from hand[1..3]; claim value(c) == 3"
-    result = Routine.parse(text).design(best=best)
-    assert result.verdict == "impossible"
-    assert "some runs have no options here: there is no position 3" in result.warnings[0]
+    with pytest.raises(RoutineError, match="no options here: there is no position 3"):
+        Routine.parse(text).design(best=best)
     assert Routine.parse(text.replace("1..3", "-2..-1")).design(best=best).verdict == "found"

@@ -4,14 +4,18 @@ import json
 import operator
 import subprocess
 import sys
+import threading
+import tomllib
 from itertools import product
+from pathlib import Path
 from random import Random
 
 import pytest
+from packaging.requirements import Requirement
 
 from cardwright import Routine, tricks
-from cardwright.budget import Budget
 from cardwright.prove.diagrams.conditions import Diagrams
+from cardwright.support.budget import Budget
 
 SIZE = 6
 SETTINGS = list(product([False, True], repeat=SIZE))
@@ -51,6 +55,57 @@ def test_both_back_ends_agree_with_each_other_and_with_truth_tables(seed):
 
 def test_an_installed_package_uses_oxidd():
     assert "oxidd" in type(Diagrams(Budget(2), False).always).__module__
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "python", "has_a_wheel"),
+    [
+        *(("linux", machine, "CPython", True) for machine in ("x86_64", "aarch64", "armv7l")),
+        *(("linux", machine, "CPython", False) for machine in ("armv6l", "s390x", "riscv64")),
+        ("darwin", "arm64", "CPython", True),
+        ("win32", "AMD64", "CPython", True),
+        ("win32", "x86", "CPython", False),
+        ("freebsd14", "amd64", "CPython", False),
+        ("linux", "x86_64", "GraalVM", False),
+    ],
+)
+def test_oxidd_is_required_only_where_it_has_a_wheel(system, machine, python, has_a_wheel):
+    project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8"))
+    (oxidd,) = (Requirement(r) for r in project["project"]["dependencies"] if "oxidd" in r)
+    there = {"sys_platform": system, "platform_machine": machine}
+    assert oxidd.marker.evaluate(there | {"platform_python_implementation": python}) == has_a_wheel
+
+
+IN_THREADS = """
+from concurrent.futures import ThreadPoolExecutor
+from cardwright import Routine
+proofs = ThreadPoolExecutor(8).map(lambda _: Routine.load("gilbreath").prove(), range(8))
+print(*{proof.verdict for proof in proofs})
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a cap on memory that is enforced")
+@pytest.mark.parametrize(
+    ("cap", "arguments", "said"),
+    [
+        ("-v 250000", ["-m", "cardwright", "prove", "gilbreath"], "Proved"),
+        ("-d 100000", ["-m", "cardwright", "prove", "gilbreath"], "Proved"),
+        ("-v 3800000", ["-c", IN_THREADS], "proved\n"),
+    ],
+    ids=["address space", "data", "threads"],
+)
+def test_a_proof_under_a_cap_on_memory(cap, arguments, said):
+    line = ["sh", "-c", f'ulimit {cap}; exec "$@"', "sh", sys.executable, *arguments]
+    assert subprocess.check_output(line, text=True, timeout=120).startswith(said)
+
+
+def test_a_proof_where_no_thread_can_start(cardwright, monkeypatch):
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    assert "oxidd" not in type(Diagrams(Budget(2), False).always).__module__
+    assert cardwright("prove gilbreath").status == 0
 
 
 ALONE = """

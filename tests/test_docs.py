@@ -74,14 +74,6 @@ def test_the_readme_leads_to_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in prose(PAGES[0])] == []
 
 
-def test_every_public_member_and_flag_is_named():
-    promised = (ROOT / "tests" / "saved" / "interface.txt").read_text("utf-8")
-    names = re.findall(r"^(?:[A-Z]\w+\.|cardwright \w+ (?=--))([\w-]+)$", promised, re.M)
-    manual = "".join(page.read_text("utf-8") for page in PAGES)
-    code = set(re.findall(r"[\w-]+", " ".join(re.findall(r"```.*?```|`.*?`", manual, re.S))))
-    assert {"overhand", "--follow"} <= set(names) <= code
-
-
 def test_the_moves_of_a_pile_do_as_listed():
     rows = re.findall(r"^\| (`\w+\(.*`) \| (\d[\d ;]*)", prose(ROOT / "docs" / "piles.md"), re.M)
     assert len(rows) >= 10

@@ -8,8 +8,6 @@ from browsers import find_firefox
 from conftest import needed
 from firefox import firefox_tab
 
-from cardwright import tricks
-
 
 @pytest.fixture
 def firefox(tmp_path):
@@ -26,13 +24,16 @@ def test_it_performs_proves_and_prints_in_firefox(firefox, server, tmp_path):
 
     firefox.goto(server.address + "#routine")
     firefox.expect("#routine-player .count", "52")
-    firefox.fill("#editor textarea", "start AS..5S\nshuffle\nclaim hand[1] == AS")
+    firefox.type("#editor textarea", "start AS..5S\nshuffle\nclaim hand[1] == AS")
     firefox.click("#perform")
     firefox.expect("#routine-player .caption", "The run")
     firefox.click("#prove")
     firefox.expect("#results", "1/5")
 
-    firefox.fill("#editor textarea", tricks.trick("de-bruijn").text)
+    firefox.click("[href='#tricks']")
+    firefox.expect("#found", "found")
+    firefox.type("#search", "de bruijn\n")
+    firefox.expect("#title", "Five colours")
     firefox.evaluate("window.print = () => {}")
     firefox.click("#print")
     firefox.expect("#results", "The sheet is ready")
@@ -43,8 +44,7 @@ def test_it_performs_proves_and_prints_in_firefox(firefox, server, tmp_path):
 
     firefox.click("[href='#stack']")
     firefox.expect("#stack-player .card")
-    firefox.fill("#stack-form [name=cards]", "2 3 5 7 11 13 17")
-    firefox.fill("#stack-form [name=method]", "DU")
+    firefox.type("#stack-form [name=cards]", "2 3 5 7 11 13 17")
     firefox.click("#stack-form .primary")
     firefox.expect("#stack-line", "2 13 3 11 5 17 7")
     text = printed()

@@ -89,7 +89,8 @@ def test_the_menu_deals_and_prints_as_released(line, monkeypatch, capsys):
     saved = json.loads(line)
     monkeypatch.chdir(SAVED)
     monkeypatch.setattr(sys, "stdin", io.StringIO(saved["typed"].replace(" ", "\n") + "\n"))
-    task3.main(saved["size"], saved["seed"], saved["deck"])
+    # A negative seed is refused, and gave the shuffle of the same number without its sign.
+    task3.main(saved["size"], abs(saved["seed"]), saved["deck"])
     assert capsys.readouterr().out == saved["printed"]
 
 

@@ -99,8 +99,8 @@ def test_moves_agree_with_pile(facing, data):
 @pytest.mark.parametrize(
     "text, hand",
     [
-        ("start as 2H 10d", "as 2h 10d"),
-        ("start as KH..JH face up", "AS KH QH JH"),
+        ("start as 2h 10d", "as 2h 10d"),
+        ("start AS KH..JH face up", "AS KH QH JH"),
         ("let n = 2\nstart n + 1 cards", "~1 ~2 ~3"),
         ('start "a" "b" "a" face up', "a b a"),
         ("start si-stebbins; take 49 to p", "5h 8s jd"),
@@ -211,54 +211,6 @@ def test_mistakes(text, said):
     assert said in str(refusal(text, "AS 7H 7H 5"))
 
 
-def test_the_facing_of_a_kept_pile_draws_a_warning():
-    routine = Routine.parse("start 3 cards; let was = hand; flip 1; claim count(was, up) == 1")
-    assert len(routine.warnings) == 1 and "lie now" in routine.warnings[0]
-    assert routine.perform().holds
-
-
-@pytest.mark.parametrize(
-    "text, said",
-    [
-        ("start AH 3s KC", "`flip 1, 3`"),
-        ("start 1 ~2 3", "`flip 1, 3`"),
-        ("start 6 standard", "`6 standard decks`"),
-        ("start 2 tarot face up", "`2 tarot decks`"),
-        ("start standard; choose n from 10-20", "`10..20`"),
-        ("start standard; choose n from 1-size(hand)", "`1..size(hand)`"),
-        ("start standard; for i in 1-3, 7: under 1", "`1..3`"),
-        ("start standard; flip 1-3", "`1..3`"),
-        ("start standard; let c = hand[1-5]", "`1..5`"),
-        ("start standard; take 5 to p; with p: shuffle; take 3 to a", "acts on `p`"),
-    ],
-)
-def test_what_is_seldom_meant_draws_a_warning(text, said):
-    (warning,) = Routine.parse(text).warnings
-    assert said in warning
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "start ah 3s JK",
-        "start AH 3S 7",
-        "start standard; cut 52 - 1; choose n from 5 - 1, 2",
-        "start standard; take 5 to p; with p: shuffle; put p on hand",
-        "start standard; take 5 to p\nwith p:\n  shuffle; take 3 to a",
-    ],
-)
-def test_what_is_plain_draws_none(text):
-    assert Routine.parse(text).warnings == ()
-
-
-@pytest.mark.parametrize(
-    "start", ["AH 3s", "AH 3s face up", "6 standard", ["AH", "3s"], Pile("AH 3s")]
-)
-def test_a_given_start_draws_the_same_warnings(start):
-    with pytest.warns(UserWarning, match="flip 1|standard decks"):
-        Routine.parse("cut 1", start=start)
-
-
 @pytest.mark.parametrize(
     "text, hint",
     [
@@ -266,7 +218,7 @@ def test_a_given_start_draws_the_same_warnings(start):
         ("choose n between 10 and 20", "write `from 10..20`"),
         ("for i in 1 to size(hand): cut 1", "write `1..size(...)`"),
         ("flip 1 to 3", "write `1..3`"),
-        ("cut 3 to p", "write it like `cut 2`"),
+        ("cut 3 to p", "write it like `cut 3`"),
         ("print 4", 'write `say "That leaves {size(hand)}."`'),
         ("print(4)", 'write `say "That leaves {size(hand)}."`'),
         ("break", "a `while` loop ends when its condition is false"),
@@ -322,7 +274,7 @@ def test_every_mistake_is_reported_at_once():
     assert "\n  4 | gather lefft\n    |        ^^^^^\n" in str(error)
 
 
-TYPED = """start AS 2H 3C
+TYPED = """start 4S 2H 3C
 let word = "hearts"
 repeat 2:
     if suit(hand[1]) == word:
@@ -344,7 +296,7 @@ DAMAGE = {
 
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_text_from_a_phone_or_a_word_processor(damage):
-    assert table(DAMAGE[damage](TYPED), None) == {"hand": "as 3c", "shown": "2H"}
+    assert table(DAMAGE[damage](TYPED), None) == {"hand": "4s 3c", "shown": "2H"}
 
 
 def blocks(depth):
@@ -417,7 +369,7 @@ def mutated_built_ins(draw):
 def test_no_text_gives_a_traceback(texts, data):
     text = data.draw(texts)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("cardwright.language.runtime.table.Table.fuel", 5000)
+        patch.setattr("cardwright.language.vocabulary.machine.Machine.fuel", 5000)
         try:
             run = perform(text, None if "start" in text else "AS..6S")
         except CardwrightError as error:

@@ -44,7 +44,7 @@ def test_every_form_reads_as_the_clean_one(form, encoding, tmp_path, cardwright)
 
 
 def test_a_table_works_after_an_option(cardwright):
-    assert cardwright("cycles -e milk --start", FORMS["title"]).status == 0
+    assert cardwright("cycles -e milk --start", FORMS["title"].replace("kd", "KD")).status == 0
     assert cardwright("find --start 'AS 10H KD' --target", FORMS["svf"]).status == 0
 
 
@@ -56,11 +56,13 @@ def test_a_decks_own_words_head_the_columns():
     ("text", "said"),
     [
         ("card\nAS\n1OH\n", "(line 3); did you mean `10H`?"),
-        ("card\nAS,KD\n", "line 2 has more cells"),
-        ("card,card\nAS,KD\n", "two `card` columns"),
-        ("n,card\n1,AS\n2,\n", "no `card`"),
-        ("rank,suit\n14,S\n", "no rank `14` (line 2)"),
-        ("card,rank,suit\nAS,K,S\n", "rank and suit say `KS`"),
+        ("card\nAS,KD\n", "(line 2) is 2 cards"),
+        ("n,card\n1,AS,KD\n", "line 2 has more cells"),
+        ("card,card\nAS,KD\n", "column `1` or `2`"),
+        ("n,card\n1,AS\n2,\n", "no card (line 3)"),
+        ("rank,suit\n14,S\n", "no card `14` of the suit `S` (line 2)"),
+        ("rank,suit\nQ,Hearts\n4,\n", "`4` has no suit (line 3)"),
+        ("card,rank,suit\nAS,K,S\n", "line 2 has `AS` and `KS`"),
         ('card\n"AS\n', "cannot read line 2"),
         ('["AS", "KD"', "line 1, column 12"),
         ('["AS", null]', "(card 2)"),

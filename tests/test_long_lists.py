@@ -7,7 +7,7 @@ import warnings
 import pytest
 
 from cardwright import CardwrightError, Deck, LimitError, Pile, limits, sort
-from cardwright.reading import forms, long_lists, writing
+from cardwright.formats import forms, long_lists, writing
 
 CARDS = ["AS", "10h", "TD", "Q♠", "H7", "🂡"]
 NAMES = ["Ace of Spades", "10 of hearts", "~Queen of Clubs", "7 of Clubs", "KD"]

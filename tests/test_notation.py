@@ -1,10 +1,12 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from cardwright import Card, CardwrightError, Pile
 from cardwright.cards.deck import stacks
-from cardwright.reading.notation import _as_array, read_cards, read_whole_numbers
+from cardwright.formats.notation import _as_array, read_cards, read_whole_numbers
 
 
 @pytest.mark.parametrize(
@@ -75,7 +77,16 @@ def test_the_quick_reading_of_numbers_agrees_with_the_full_one(text):
 @given(st.lists(st.sampled_from([*"07 -\n\t\x0b\x1c\xa0", "9" * 9]), min_size=1).map("".join))
 def test_the_array_reading_of_numbers_agrees_with_pythons(text):
     array = _as_array(text)
+    if re.fullmatch(r"[ \n\t]*-?[0-9]{1,17}([ \n\t]+-?[0-9]{1,17})*[ \n\t]*", text):
+        assert array is not None
     assert array is None or array.tolist() == list(map(int, text.split()))
+
+
+@given(st.lists(st.integers(-(10**17), 10**17), min_size=1), st.sampled_from([" ", "\n", ", "]))
+def test_plain_numbers_are_read_the_quick_ways(numbers, between):
+    text = between.join(map(str, numbers))
+    assert read_whole_numbers(text) == numbers
+    assert _as_array(text.replace(",", "")).tolist() == numbers
 
 
 def test_a_long_file_of_numbers(cardwright):

@@ -10,17 +10,17 @@ from xml.etree import ElementTree
 import pytest
 
 from cardwright import Card, Routine, RoutineError, UnreadableError, WrongTypeError
-from cardwright.budget import Budget
 from cardwright.prove import measuring
 from cardwright.prove.prover import Prover
 from cardwright.prove.tuning import Tuning
 from cardwright.render.text.odds_tables import odds_lines
 from cardwright.render.text.proofs import proof_lines
 from cardwright.render.text.screen import Screen
+from cardwright.support.budget import Budget
 
 CASES = Path(__file__).parent / "routines" / "odds"
 DIE = "start 6 cards\nchoose k from 1..6\n"
-TOO_SMALL = Tuning(most_tables=1)
+TOO_SMALL = Tuning(most_states=1)
 
 
 def table(text, of=None):
@@ -164,9 +164,10 @@ def test_where_no_chances_exist(cardwright, line, why):
 def test_empty_questions_are_pointed_out():
     with pytest.raises(RoutineError, match="every run is dropped"):
         table(DIE + "measure k\nassume k > 6")
-    odds = Routine.parse(DIE + "if k > 6:\n  measure k\n  claim k == 0").odds()
-    assert "has no value" in odds.warnings[0] and "no run reaches" in odds.warnings[1]
-    assert "still inside" in Routine.parse(DIE + "repeat 2: cut 1; measure k").warnings[0]
+    with pytest.raises(RoutineError, match="no run reaches this measure"):
+        table(DIE + "if k > 6: measure k")
+    with pytest.raises(RoutineError, match="no run reaches this claim"):
+        Routine.parse(DIE + "if k > 6: claim k == 0").odds()
 
 
 def test_a_chance_is_no_failing_trick(cardwright):

@@ -22,12 +22,44 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+def editor(page):
+    return page.get_by_label("The routine's text")
+
+
+def select_all(field):
+    expect(field).to_be_visible()  # `press` does not wait, and a hidden field takes no keys
+    field.press("ControlOrMeta+a")
+
+
+def type_in(field, text):
+    """Key by key, over whatever is there."""
+    select_all(field)
+    field.press_sequentially(text)
+
+
+def paste_in(field, text):
+    select_all(field)
+    field.page.keyboard.insert_text(text)
+
+
 def write(page, text):
-    page.get_by_label("The routine's text").fill(text)
+    """A long text is pasted, and so is one with a block, which the editor would indent again."""
+    if len(text) > 200 or ":\n" in text:
+        paste_in(editor(page), text)
+    else:
+        type_in(editor(page), text)
+
+
+def go_to_step(page, step):
+    page.get_by_role("slider").press("Home")
+    for _ in range(step):
+        page.keyboard.press("ArrowRight")
 
 
 def go_to(page, place):
-    page.get_by_role("banner").get_by_role("link", name=place, exact=True).click()
+    link = page.get_by_role("banner").get_by_role("link", name=place, exact=True)
+    link.click()
+    expect(link).to_have_attribute("aria-current", "page")  # the place is shown after the click
 
 
 def pick(page, title):
@@ -43,6 +75,10 @@ def downloaded(page, button):
     with page.expect_download() as saved:
         press(page, button)
     return saved.value
+
+
+def printed(page):
+    return subprocess.check_output(["pdftotext", "-", "-"], input=page.pdf()).decode()
 
 
 def caption(page):
@@ -75,10 +111,11 @@ def finish(page, button, first):
     press(page, "Last step")
 
 
-def upload(page, button, name, text):
+def upload(page, button, name, text, encoding="utf-8"):
     with page.expect_file_chooser() as chooser:
         press(page, button)
-    chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
+    content = text.encode(encoding)
+    chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": content})
 
 
 def open_deck(page, text):
@@ -109,13 +146,13 @@ def test_a_first_visit_shows_a_trick_and_keeps_its_secret(page):
         ("base three", "twenty-seven"),
         ("de-bruijn", "Five colours name five"),
     ]:
-        search.fill(words)
+        type_in(search, words)
         expect(page.locator("#tiles h3")).to_have_text([re.compile(title)])
     search.press("Enter")
     expect(page.locator("#about")).to_contain_text("Credit: described by Persi Diaconis")
     expect(page.locator("#title")).to_be_focused()
     page.go_back()
-    search.fill("no such words")
+    type_in(search, "no such words")
     expect(page.locator("#found")).to_contain_text("No trick")
 
 
@@ -155,7 +192,7 @@ def test_mistakes_are_marked_as_they_are_typed(page):
 def test_a_performance_steps_scrubs_and_follows_a_card(page):
     write(page, "start AS..3S\ncut 1\nreveal\n" + "let n = 1\n" * 20)
     finish(page, "Perform", "Start with 3 cards")
-    page.get_by_role("slider").fill("0")
+    go_to_step(page, 0)
     click_card(page, "Two of Spades")
     press(page, "Step forward")
     expect(page.locator(".lit")).to_have_text("cut 1")
@@ -175,13 +212,13 @@ def test_the_user_makes_the_choices(page):
     expect(page.get_by_role("heading", name="Shuffle the cards")).to_be_focused()
     expect(page.get_by_role("button", name="Do it at random")).to_be_visible()
     page.get_by_text("Type exactly how").click()
-    page.get_by_label("in their new order").fill("three")
+    type_in(page.get_by_label("in their new order"), "three")
     press(page, "Go on")
     expect(page.locator("#question .problem")).to_contain_text("three is not an outcome")
     expect(page.locator(".wrong")).to_have_count(0)
     press(page, "Export")
     expect(page.locator("#routine-problem")).to_contain_text("rest of the choices first")
-    page.get_by_label("in their new order").fill("3, 2..1")
+    type_in(page.get_by_label("in their new order"), "3, 2..1")
     press(page, "Go on")
     press(page, "2")
     expect(caption(page)).to_contain_text("nothing failed")
@@ -251,7 +288,7 @@ def test_a_pile_is_on_the_table_only_while_it_is_in_use(page):
     write(page, "start 4 cards\ndeal 2 to p\ngather p\ndeal 2 to p\ntake all to q")
     finish(page, "Perform", "Start with 4 cards")
     for step, piles in enumerate(["hand", "hand p", "hand p", "hand p", "p q"]):
-        page.get_by_role("slider").fill(str(step))
+        go_to_step(page, step)
         expect(page.locator(".pile .name:visible")).to_have_text(piles.split())
 
 
@@ -306,15 +343,17 @@ def test_the_odds_are_drawn(page):
     expect(page.locator(".odds td.fraction")).to_have_text(["1/6", "2/3", "1/6"])
     widths = [bar.bounding_box()["width"] for bar in page.locator(".odds .bar").all()]
     assert widths[1] == pytest.approx(4 * widths[0], abs=1)
-    page.get_by_label("Also measure").fill("hand[1] +")
+    type_in(page.get_by_label("Also measure"), "hand[1] +")
     press(page, "Measure")
     expect(page.locator("#routine-problem")).to_contain_text("In what you measure")
     expect(page.locator(".wrong")).to_have_count(0)
-    page.get_by_label("Also measure").fill("hand[1]")
+    type_in(page.get_by_label("Also measure"), "hand[1]")
     press(page, "Measure")
     expect(page.locator(".odds").last.locator("td.chance")).to_have_text(["25.00%"] * 4)
     press(page, "Share")
-    expect(page.locator("#link")).to_contain_text("add the line “measure hand[1]”")
+    expect(page.locator("#link")).to_contain_text("your question")
+    select_all(page.get_by_label("Also measure"))
+    page.keyboard.press("Delete")
     write(page, "start 4 cards\nlet top = hand[1]\ncut 0..1\nriffle\nclaim position(top) > 0")
     press(page, "Odds")
     expect(page.locator(".odds tbody tr")).to_have_text([re.compile("works100%"), "fails0%"])
@@ -325,9 +364,6 @@ def test_the_odds_are_drawn(page):
 
 
 def test_the_helps_example_has_odds_that_are_printed_with_its_sheet(page):
-    def printed():
-        return subprocess.check_output(["pdftotext", "-", "-"], input=page.pdf()).decode()
-
     page.evaluate("window.print = () => {}; 0")
     go_to(page, "Help")
     example = page.locator(".help pre").inner_text()
@@ -337,10 +373,10 @@ def test_the_helps_example_has_odds_that_are_printed_with_its_sheet(page):
     expect(page.locator("#results")).to_contain_text("253/9996")
     press(page, "Print")
     expect(page.locator("#results")).to_contain_text("The sheet is ready")
-    assert all(words in printed() for words in ("Set-up", "253/9996"))
+    assert all(words in printed(page) for words in ("The question", "253/9996"))
     press(page, "Odds")
     expect(page.locator("#results")).to_contain_text("253/9996")
-    assert "Set-up" not in (text := printed()) and "253/9996" in text
+    assert "The question" not in (text := printed(page)) and "253/9996" in text
 
 
 def test_a_design_is_shown_played_and_kept(page):
@@ -457,6 +493,16 @@ def test_a_decks_words_stay_text(page):
     expect(page.get_by_role("button", name="<script> of </svg>")).to_be_visible()
     expect(page.get_by_role("combobox", name="Deck")).to_contain_text("<b> (your file)")
     assert page.locator("main script, #hand-deck b, #order b *").count() == 0
+
+
+def test_a_deck_list_is_a_deck(page):
+    go_to(page, "Hand")
+    expect(page.locator("#hand-player .card")).to_have_count(9)
+    page.locator("summary:visible", has_text="Deck files").click()
+    upload(page, "Open a deck file", "my woods.txt", "4 Ember Fox\n4 Old Oak\n12 Meadow\n")
+    expect(page.get_by_role("combobox", name="Deck")).to_contain_text("my woods (your file)")
+    expect(page.get_by_role("button", name="Meadow").first).to_be_visible()
+    expect(page.locator("#alert")).to_be_empty()
 
 
 def test_a_stopped_server_is_reported_and_the_draft_is_kept(tab, tmp_path):

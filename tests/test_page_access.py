@@ -1,11 +1,12 @@
 """The page by keyboard, by screen reader, and on any screen."""
 
 import re
+import string
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
-from test_page import caption, downloaded, go_to, page, pick, press, write  # noqa: F401
+from test_page import caption, downloaded, editor, go_to, page, pick, press, type_in, write  # noqa: F401
 
 # ruff: noqa: F811
 
@@ -56,11 +57,94 @@ def test_axe_finds_nothing_serious(page, width, tmp_path):
     sound(".card")
 
 
-def test_the_keyboard_reaches_the_cards(page):
-    page.get_by_role("checkbox", name="See through").focus()
-    for key in ("Tab", "ArrowRight", "Enter"):
-        page.keyboard.press(key)
-    expect(page.locator(".followed:visible")).to_contain_text("Following: Two of Clubs")
+def tab_to(target, key="Tab"):
+    expect(target).to_be_visible()
+    for _ in range(120):
+        if target.evaluate("node => node === document.activeElement"):
+            return
+        target.page.keyboard.press(key)
+    pytest.fail(f"{key} never reaches {target}")
+
+
+def test_every_screen_works_by_keyboard_alone(page):
+    keys = page.keyboard
+
+    def enter(place):
+        tab_to(page.get_by_role("banner").get_by_role("link", name=place), "Shift+Tab")
+        keys.press("Enter")
+
+    def push(name):
+        tab_to(page.get_by_role("button", name=name, exact=True))
+        keys.press("Space")
+
+    def type_over(field, text):
+        tab_to(field)
+        keys.press("ControlOrMeta+a")
+        keys.type(text)
+
+    enter("Tricks")
+    type_over(page.get_by_role("searchbox"), "key card")
+    tab_to(page.locator("#tiles button").first)
+    tab_to(page.get_by_role("searchbox"), "Shift+Tab")
+    keys.press("Enter")
+    expect(page.locator("#title")).to_have_text("The key card")
+    type_over(editor(page), "start AS..3S\nchoose c from hand\nclaim c == 2S")
+    tab_to(page.get_by_label("I make the choices"), "Shift+Tab")
+    keys.press("Space")
+    expect(page.get_by_role("heading", name="Choose a card")).to_be_focused()
+    tab_to(page.get_by_role("button", name="Ace of Spades"))
+    keys.press("ArrowRight")
+    keys.press("Enter")
+    expect(caption(page)).to_contain_text("nothing failed")
+    keys.press("Enter")
+    expect(page.locator(".followed:visible")).to_contain_text("Following: Two of Spades")
+    push("Odds")
+    type_over(page.get_by_label("Also measure"), "c\n")
+    expect(page.locator(".odds caption")).to_have_text("c")
+
+    enter("Stack")
+    type_over(page.get_by_role("textbox", name="The cards"), "3 1 2")
+    tab_to(page.get_by_label("How they are dealt"))
+    keys.press("ArrowDown")
+    push("Stack them")
+    expect(page.locator("#stack-line")).to_have_text("2 1 3")
+
+    enter("Blindfold")
+    type_over(page.get_by_label("Your pile"), "AH 2h 3h")
+    push("Split it")
+    expect(page.locator("#sums")).to_contain_text("1 − 1 = 0")
+
+    enter("Hand")
+    expect(page.locator("#counts")).to_be_visible()
+    type_over(page.get_by_label("The hand;"), "3 1 2")
+    type_over(page.get_by_label("The card to look for"), "3\n")
+    expect(page.locator("#probes")).to_contain_text("position 2")
+
+    enter("Help")
+    tab_to(page.locator(".help").get_by_role("link", name="Routine"))
+    keys.press("Enter")
+    expect(page.locator("#title")).to_have_text("my-key-card")
+
+
+def test_every_field_takes_every_key(page):
+    typed, count = string.punctuation + " aZ09", 0
+    press(page, "Odds")
+    for place, ready in [
+        ("Routine", "#also-measure"),
+        ("Tricks", ".tiles"),
+        ("Stack", "#stack-how li"),
+        ("Blindfold", "#sums li"),
+        ("Hand", "#counts td"),
+    ]:
+        go_to(page, place)
+        expect(page.locator(ready).first).to_be_visible()
+        for field in page.get_by_role("textbox").or_(page.get_by_role("searchbox")).all():
+            type_in(field, typed)
+            expect(field).to_have_value(typed)
+            field.press("Tab")
+            expect(field).not_to_be_focused()
+            count += 1
+    assert count == 7
 
 
 @pytest.mark.parametrize(("motion", "moves"), [("no-preference", True), ("reduce", False)])

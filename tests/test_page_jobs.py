@@ -50,9 +50,9 @@ def test_a_decks_example_can_be_stacked(deck):
         ("stack", {"cards": "1..3", "routine": "cut any"}, "`1=...` under"),
         ("stack", {"cards": "1..3", "routine": "cut any", "choose": "2"}, "read the choice `2`"),
         ("stack", {"cards": "1..3", "routine": "repeat 2: cut any", "choose": "1=1"}, "1=1,2,3"),
-        ("stack", {"cards": "1 AS 2 KD", "pattern": "DU"}, "put `2` under “Column”"),
+        ("stack", {"cards": "1 AS, 2 KD", "pattern": "DU"}, "put `2` under “Column”"),
         ("stack", {"cards": "1. AS\n3. KD", "pattern": "DU"}, "“Column” to take the cards"),
-        ("prove", {"routine": "start 2 cards\ncut any\nclaim hand[1] determines 1"}, "Line 3: "),
+        ("stack", {"cards": "1..3", "routine": "claim size(hand) == 2"}, "let Design meet"),
     ],
 )
 def test_no_message_speaks_of_a_terminal(job, fields, words):

@@ -6,8 +6,8 @@ import random
 import zlib
 
 from playwright.sync_api import expect
-from test_page import open_deck, press, write
-from test_page_storage import CUPS, FRENCH, KEY, OLD, SAVED, drafts, editor, plant, visit
+from test_page import editor, open_deck, press, write
+from test_page_storage import CUPS, FRENCH, KEY, OLD, SAVED, drafts, plant, visit
 
 
 def fragment(shared):
@@ -29,6 +29,7 @@ def test_a_link_brings_its_text_and_deck_and_replaces_nothing(tab, server):
 
     write(tab, OLD)
     expect(tab.locator("#link")).to_be_empty()
+    tab.once("dialog", lambda dialog: dialog.accept())
     open_deck(tab, FRENCH.replace("Roi", "Sire"))
     tab.wait_for_function("() => localStorage['cardwright:1:deck:french'].includes('Sire')")
     before = {key: value for key, value in stored(tab).items() if not key.endswith(":routine")}
@@ -47,6 +48,7 @@ def test_a_released_link_opens_and_its_words_stay_text(tab, server):
         tab.goto(server.address + saved["fragment"])
         expect(editor(tab)).to_have_value(saved["text"])
         expect(tab.get_by_role("button", name=saved["card"]).first).to_be_visible()
+        expect(tab.locator("#also-measure")).to_have_value(saved.get("measure", ""))
     nasty = "<img src=x><b>&amp;"
     text = "".join(f"# {key}{nasty}\n" for key in ("title: ", "credit: ", "why: ", ""))
     tab.goto(server.address + fragment({"name": nasty, "text": text + "start AS", "deck": ""}))
@@ -71,6 +73,7 @@ def test_a_bad_link_gets_a_message_and_changes_nothing(tab, server):
         ("#share=1.%%%", "damaged"),
         (fragment(None), "damaged"),
         (fragment(shared | {"text": 5}), "damaged"),
+        (fragment(shared | {"measure": 5}), "damaged"),
         (fragment(shared | {"deck": {"name": "x"}}), "damaged"),
         (good.replace("=1.", "=2."), "newer Cardwright"),
         (fragment(shared | {"text": "#" * 10**7}), "too large"),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from test_page import downloaded, go_to, open_deck, pick, press, upload, write
+from test_page import downloaded, editor, go_to, open_deck, pick, press, type_in, upload, write
 
 SAVED = Path(__file__).parent / "saved"
 FRENCH = (SAVED / "french.toml").read_text("utf-8")
@@ -52,10 +52,6 @@ def texts(tab):
     return [draft["text"] for draft in drafts(tab)]
 
 
-def editor(tab):
-    return tab.get_by_label("The routine's text")
-
-
 def act(tab, action, text="", meanwhile=lambda: None):
     if action == "edit":
         write(tab, text)
@@ -88,7 +84,11 @@ def test_no_two_actions_in_two_tabs_lose_text(tabs, pairs):
         typed = [f"start 4 cards # {tab}" for tab in "AB"]
         for tab, action, text in zip(tabs, pair, typed, strict=True):
             act(tab, action, text)
+            if tab is tabs[0] and action == "edit":
+                expect(editor(tabs[1])).to_have_value(text)
         wanted = {text for text, did in zip(typed, pair, strict=True) if did in ("edit", "open")}
+        if pair in (("edit", "edit"), ("edit", "delete")):  # the second tab had the first's text
+            wanted.remove(typed[0])
         if not {"edit", "delete"} & set(pair) or pair == ("delete", "rename"):
             wanted.add(OLD)
         assert {text for text in texts(tabs[0]) if "Change anything" not in text} == wanted, pair
@@ -157,9 +157,10 @@ def test_two_tabs_keep_each_others_fields(tabs):
     for tab, label, text in zip(tabs, ["The cards", "Your own words"], ["2 1", "a b"], strict=True):
         go_to(tab, "Stack")
         tab.get_by_label("How they are dealt").select_option("spell")
-        tab.locator("#stack-form").get_by_role("textbox", name=label).fill(text)
-    tabs[1].reload()
-    expect(tabs[1].locator("#stack-remarks")).to_have_text("Spell: b (1), a (2).")
+        type_in(tab.locator("#stack-form").get_by_role("textbox", name=label), text)
+    third = tabs[0].context.new_page()
+    third.goto(tabs[0].url)
+    expect(third.locator("#stack-remarks")).to_have_text("Spell: b (1), a (2).")
 
 
 @pytest.mark.long
@@ -170,7 +171,7 @@ def test_results_go_when_their_deck_file_changes(tabs, where):
     expect(one.locator("#routine-deck option:checked")).to_contain_text("french")
     go_to(one, "Hand")
     expect(one.locator("#counts")).to_be_visible()
-    one.get_by_label("The hand;").fill("RP")
+    type_in(one.get_by_label("The hand;"), "RP")
     one.get_by_role("combobox", name="Deck").select_option("deck:french")
     expect(one.get_by_role("button", name="Roi de Pique")).to_be_visible()
     go_to(one, "Routine")
@@ -179,6 +180,7 @@ def test_results_go_when_their_deck_file_changes(tabs, where):
     expect(one.locator("#results")).to_contain_text("Proved")
     go_to(tabs[where], "Stack")
     expect(tabs[where].locator("#stack-answer")).to_be_visible()
+    tabs[where].once("dialog", lambda dialog: dialog.accept())
     open_deck(tabs[where], FRENCH.replace("Roi", "Sire"))
     expect(one.locator("#results")).to_be_empty()
     go_to(one, "Hand")
@@ -204,12 +206,16 @@ def test_a_deck_belongs_to_its_draft(tabs):
     press(tab, "Stack them")
     expect(tab.locator("#stack-line")).to_contain_text("RT AT 2T")
     go_to(tab, "Routine")
-    asked = []
-    tab.once("dialog", lambda dialog: (asked.append(dialog.message), dialog.accept()))
+    press(tab, "Remove this deck")
+    expect(tab.locator("#routine-problem")).to_contain_text("These drafts use “french”: cups.")
+    decks.select_option("")
+    go_to(tab, "Hand")
+    expect(tab.locator("#counts")).to_be_visible()
+    decks.select_option("deck:french")
+    tab.locator("summary:visible", has_text="Deck files").click()
+    tab.once("dialog", lambda dialog: dialog.accept())
     press(tab, "Remove this deck")
     expect(decks).not_to_contain_text("french")
-    expect(tab.locator(".wrong")).to_have_count(1)
-    assert "These drafts use it: cups." in asked[0]
 
 
 def test_a_form_from_the_first_release_keeps_its_answer(tab, server):
@@ -217,16 +223,60 @@ def test_a_form_from_the_first_release_keeps_its_answer(tab, server):
     for _ in range(2):
         tab.goto(server.address + "#stack")
         expect(tab.locator("#stack-remarks")).to_have_text("Spell: three (3), one (1), two (2).")
-        tab.get_by_role("textbox", name="The cards").fill("3 1 2 ")
+        type_in(tab.get_by_role("textbox", name="The cards"), "3 1 2 ")
         tab.goto(server.address + "empty")
 
 
-@pytest.mark.long
-def test_a_tab_keeps_its_own_choice_of_deck(tabs):
-    tabs[1].get_by_role("combobox", name="Deck").select_option("piquet")
-    for place in ("Stack", "Routine"):
-        go_to(tabs[0], place)
-    expect(tabs[0].get_by_role("combobox", name="Deck")).to_have_value("")
+def test_no_button_acts_on_what_another_tab_has_changed(tabs):
+    one, other = tabs
+    press(other, "Prove")
+    expect(other.locator("#results")).to_contain_text("Proved")
+    write(one, new := "start 7H 8H\nshuffle\nclaim hand[1] == 7H\n")
+    one.get_by_role("combobox", name="Deck").select_option("piquet")
+    expect(other.get_by_role("combobox", name="Deck")).to_have_value("piquet")
+    expect(editor(other)).to_have_value(new)
+    expect(other.locator("#results")).to_be_empty()
+    assert downloaded(other, "Save").path().read_text("utf-8") == new + "using piquet\n"
+    expect(other.locator(".card")).to_have_count(2)
+    assert "hand[1] == 7H" in downloaded(other, "Export").path().read_text("utf-8")
+    press(other, "Prove")
+    expect(other.locator("#results")).to_contain_text("1/2")
+    assert texts(other) == [new]
+
+
+def test_an_edit_made_before_word_comes_from_another_tab_is_a_copy(tabs):
+    unheard = json.dumps({"name": "cups", "text": "start AS"})
+    tabs[0].evaluate("([key, draft]) => { localStorage[key] = draft }", [KEY, unheard])
+    editor(tabs[0]).press("End")
+    tabs[0].keyboard.type("er")
+    assert texts(tabs[0]) == ["start AS", OLD + "er"]
+
+
+def test_a_reload_brings_back_the_tabs_own_screen(tabs):
+    one, other = tabs
+    pick(other, "The piano trick")
+    for tab, cards in zip(tabs, ["3 1 2", "5 4"], strict=True):
+        go_to(tab, "Stack")
+        type_in(tab.get_by_role("textbox", name="The cards"), cards)
+    for tab, stack, title in [(one, "1 3 2", "cups"), (other, "4 5", "The piano trick")]:
+        tab.reload()
+        expect(tab.locator("#stack-line")).to_have_text(stack)
+        go_to(tab, "Routine")
+        expect(tab.locator("#title")).to_have_text(title)
+
+
+@pytest.mark.parametrize("agreed", [False, True])
+def test_a_deck_file_replaces_one_of_its_name_only_if_agreed(tabs, agreed):
+    tab = tabs[0]
+    open_deck(tab, FRENCH)
+    expect(tab.get_by_role("combobox", name="Deck")).to_have_value("deck:french")
+    write(tab, "start RP")
+    tab.once("dialog", lambda dialog: dialog.accept() if agreed else dialog.dismiss())
+    with tab.expect_event("dialog") as asked:
+        open_deck(tab, FRENCH.replace("Roi", "Sire"))
+    assert "Replace it? These drafts would then use the new one: cups." in asked.value.message
+    press(tab, "Perform")
+    expect(tab.get_by_role("button", name="Sire de" if agreed else "Roi de")).to_be_visible()
 
 
 @pytest.mark.long
@@ -248,11 +298,11 @@ def test_a_stack_goes_when_its_draft_changes_in_another_tab(tabs, action):
 def test_a_search_goes_when_another_card_is_typed(tab, server):
     tab.goto(server.address + "#hand")
     expect(tab.locator("#counts")).to_be_visible()
-    tab.get_by_label("The card to look for").fill("Baker of Slugs")
+    type_in(tab.get_by_label("The card to look for"), "Baker of Slugs")
     expect(tab.locator("#counts")).to_be_visible()
     press(tab, "Search")
     expect(tab.locator("#probes li").first).to_be_visible()
-    tab.get_by_label("The card to look for").fill("Page of Jets")
+    type_in(tab.get_by_label("The card to look for"), "Page of Jets")
     expect(tab.locator("#hand-player .card")).to_have_count(0)
 
 

@@ -162,6 +162,16 @@ def test_a_replay_repeats_the_run(perform, seed):
     assert perform(EVERY_CHOICE, "--replay -", stdin=json.dumps(saved)) == {**saved, "seed": None}
 
 
+def test_a_replay_goes_by_names_and_not_by_lines():
+    saved = Routine.parse("start 6 cards\nchoose k from 1..5\ncut k").perform(choose={"k": 4})
+    moved = Routine.parse("# moved\n\nstart 6 cards; choose k from 1..5; cut k")
+    again = moved.perform(replay=saved.as_json())
+    assert again.piles["hand"].same_as(saved.piles["hand"])
+    assert [(choice.line, choice.outcome) for choice in again.choices] == [(3, 4)]
+    with pytest.raises(RoutineError, match="does not fit: its next choice is `k`"):
+        Routine.parse("start 6 cards\nchoose n from 1..5\ncut n").perform(replay=saved.as_json())
+
+
 def test_a_counterexample_replays(cardwright, tmp_path):
     routine, saved = ROUTINES / "overdeal.trick", tmp_path / "proof.json"
     saved.write_text(cardwright("prove --json", routine).out)
@@ -172,7 +182,6 @@ def test_a_counterexample_replays(cardwright, tmp_path):
 @pytest.mark.parametrize(
     "text, said",
     [
-        ("start 6 cards\n\ncut any", "does not fit"),
         ("start 6 cards\nshuffle", "does not fit"),
         ("start 6 cards\ncut 1", "does not fit"),
         ("start 6 cards\ncut any\ncut any", "does not fit"),

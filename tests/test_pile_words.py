@@ -127,7 +127,7 @@ def test_an_int_is_a_position_and_text_is_a_card():
     [
         (lambda p: p.pull("QH"), "there is no `QH` in the pile"),
         (lambda p: p.flip(["AH", "QH"]), "there is no `QH`"),
-        (lambda p: p.cut_to("A"), "`A` is only a rank; name one card, such as `AH`"),
+        (lambda p: p.flip("A"), "`A` is only a rank; name one card, such as `AH`"),
         (lambda p: p.above("AH"), "`AH` is at the top"),
         (lambda p: p.below("3H"), "`3H` is at the bottom"),
         (lambda p: Pile("7").gather(p, at=2), "no position 2"),

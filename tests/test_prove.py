@@ -157,10 +157,6 @@ def test_nothing_is_proved_by_default(text, message):
         prove(text)
 
 
-def test_an_all_over_nothing_draws_a_warning():
-    assert "empty list" in prove("start AS\nclaim all(red(c) for c in shown)").warnings[0]
-
-
 def test_loops_that_luck_ends_and_loops_that_nothing_ends():
     lucky = prove("start AS AH\nwhile black(hand[1]): shuffle\nclaim red(hand[1])")
     assert (lucky.verdict, lucky.unbounded) == ("proved", True)
@@ -182,7 +178,7 @@ HUGE = "start standard\nshuffle\nclaim sum(i * value(hand[i]) * value(hand[-i]) 
 
 
 def test_a_sample_is_never_a_proof(cardwright):
-    status, out, _ = cardwright("prove --json --time-limit 1 -e", HUGE.format("> 0"))
+    status, out, _ = cardwright("prove --json --time-limit 1 -e", HUGE.format("!= 1400"))
     result = json.loads(out)
     assert (status, result["verdict"], result["probability"]) == (3, "undecided", None)
     assert result["estimate"]["samples"] == result["samples"] > 0
@@ -216,8 +212,8 @@ def test_by_says_what_its_rows_leave_out():
     assert {share.verdict for share in early.by.values()} == {"undecided"}
     before = prove("start AS AH; cut any; claim red(hand[1]); choose k from 1..2", by="k")
     assert "fail without making this choice" in before.warnings[0]
-    idle = prove("start AS; choose k from 1..2\nif k == 1: claim black(hand[1])", by="k")
-    assert "no claim is reached when this choice is 2" in idle.warnings[0]
+    with pytest.raises(RoutineError, match="no claim is reached when this choice is 2"):
+        prove("start AS; choose k from 1..2\nif k == 1: claim black(hand[1])", by="k")
 
 
 @pytest.mark.parametrize(
@@ -243,13 +239,6 @@ def test_a_joker_has_neither_colour():
     assert prove(text).probability == Fraction(52, 54)
 
 
-@pytest.mark.parametrize(("facing", "warnings"), [("", 1), ("; flip any", 1), ("; flip all", 0)])
-def test_seeing_through_backs_draws_a_warning(facing, warnings):
-    proof = prove(f"start AS 2H 3C; shuffle{facing}; claim hand determines hand[2]")
-    assert proof.verdict == "proved"
-    assert ["through the backs" in warning for warning in proof.warnings] == [True] * warnings
-
-
 @pytest.mark.parametrize(
     "text",
     [
@@ -270,11 +259,22 @@ def test_the_deepest_nesting_is_proved():
     assert prove(text).verdict == "proved" and Routine.parse(text).perform().holds
 
 
-def test_a_run_that_the_clock_cuts_off_is_left_out_of_the_estimate():
-    loop = "let i = 0\nwhile i < 20000: let i = i + 1\n"
-    proof = prove(HUGE.format("> 0") + f"\n{loop}claim i > 0", time_limit=1)
+def test_a_run_that_the_clock_cuts_off_is_left_out_of_the_estimate(monkeypatch):
+    from cardwright.perform.script import Script
+    from cardwright.support.budget import TooLarge
+
+    run, begun = Script.run, []
+
+    def cut_off_after_two(script, stage):
+        begun.append(stage)
+        if len(begun) > 2:
+            raise TooLarge("time ran out")
+        return run(script, stage)
+
+    monkeypatch.setattr(Script, "run", cut_off_after_two)
+    proof = prove(HUGE.format("!= 1400"), time_limit=1)
     assert proof.verdict == "undecided"
-    assert proof.estimate is None or proof.estimate[::3] == (1, proof.samples)
+    assert proof.estimate[::3] == (1, 2) and proof.samples == 2
 
 
 def test_a_sampled_failure_is_a_refutation():
@@ -287,7 +287,7 @@ def test_running_out_of_memory_is_undecided(monkeypatch):
     monkeypatch.setattr("cardwright.limits.MEMORY_BYTES", -1)
     for name in ("_FEWEST_RUNS", "MOST_RUNS"):
         monkeypatch.setattr(f"cardwright.prove.sampling.{name}", 100)
-    proof = prove(HUGE.format("> 0"))
+    proof = prove(HUGE.format("!= 1400"))
     assert (proof.verdict, proof.obstacle.reason) == ("undecided", "memory ran out")
 
 
@@ -306,7 +306,7 @@ def test_a_routine_with_no_claim_says_so(cardwright):
 def test_progress_shows_and_ctrl_c_stops():
     endless = (
         "start 13 cards\nrepeat any times: cut any; reverse any\n"
-        "claim sum(i * value(hand[i]) for i in 1..13) > 0"
+        "claim sum(i * value(hand[i]) for i in 1..13) != 100"
     )
     child = pexpect.spawn(sys.executable, ["-m", "cardwright", "prove", "-e", endless], timeout=60)
     child.expect("Ctrl-C stops")

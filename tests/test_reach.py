@@ -10,11 +10,12 @@ from random import Random
 import pytest
 
 from cardwright import Routine
-from cardwright.budget import Budget, TooLarge
+from cardwright.core.desugar import Keeping
 from cardwright.prove.explore.loops import LoopExplorer
 from cardwright.prove.sampling import Sample
 from cardwright.prove.state.context import Context
 from cardwright.prove.tuning import Tuning
+from cardwright.support.budget import Budget, TooLarge
 
 HERE = Path(__file__).parent / "routines"
 # docs/proofs.md says what makes each of these too large.
@@ -65,7 +66,9 @@ def test_a_hopeless_proof_is_given_up_early_and_explained():
 def test_growth_is_seen_in_a_summary_too():
     text = "start standard; shuffle; claim some(value(hand[i]) + 1 == value(hand[i + 1])"
     text += " for i in 1..51)"
-    explorer = LoopExplorer(Context(Routine.parse(text)._program, None, Budget(60), Tuning()))
+    explorer = LoopExplorer(
+        Context(Routine.parse(text)._program, Keeping(), None, Budget(60), Tuning())
+    )
     with pytest.raises(TooLarge, match="too many"):
         explorer.explore()
     assert len(explorer.largest) < 10_000  # a few cards in, and far from any limit

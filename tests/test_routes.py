@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cardwright import CardwrightError, Pile, Routine, find, restack
-from cardwright.solve.groups import can_make
+from cardwright.design.orders.groups import can_make
 
 
 def distances(start, neighbours):

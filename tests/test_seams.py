@@ -6,9 +6,9 @@ import pytest
 from generated import compare
 
 from cardwright import Routine, RoutineError
-from cardwright.budget import Budget
 from cardwright.prove.prover import Prover
 from cardwright.prove.tuning import Tuning
+from cardwright.support.budget import Budget
 
 ROUTINES = [
     # Arithmetic on two cards that tells few faces apart, beside other looks at them
@@ -337,4 +337,19 @@ def test_a_mistake_that_every_run_meets_is_not_proved(name):
 def test_a_free_number_is_chosen_before_a_pile_is_missed(move, runs):
     text = f"start 4 cards\n{move}\ndeal 1 to row[1..2]"
     assert compare(text) == "refuted"
+    assert Routine.parse(text).prove().runs == runs
+
+
+@pytest.mark.parametrize(
+    ("move", "runs"),
+    [
+        ("bury 2 under 0..1", 1),
+        ("bury 2 under any", 1),
+        ("bury 1..2 under 0..1", 3),
+        ("bury 0..2 under 1..2", 5),
+    ],
+)
+def test_no_depth_is_chosen_for_a_packet_that_cannot_be_lifted(move, runs):
+    text = f"start 3 cards\ntake 2 to p\n{move}"
+    assert not compare(text).startswith("not compared")
     assert Routine.parse(text).prove().runs == runs

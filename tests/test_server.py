@@ -26,7 +26,7 @@ from cardwright.web.workers import Workers
 
 SLOW = (
     "start 13 cards\nrepeat any times: cut any; reverse any\n"
-    "claim sum(i * value(hand[i]) for i in 1..13) > 0"
+    "claim sum(i * value(hand[i]) for i in 1..13) != 100"
 )
 FRENCH = Path(__file__).parent / "saved" / "french.toml"
 
@@ -205,6 +205,16 @@ def test_on_windows_a_worker_is_kept_from_ctrl_c(monkeypatch):
     assert flags == [512]
 
 
+def test_it_serves_where_an_event_loop_is_running_as_in_a_notebook(tmp_path):
+    notebook = (
+        "import asyncio, cardwright\n"
+        "async def cell(): cardwright.serve(port=0, browser=False)\n"
+        "asyncio.new_event_loop().run_until_complete(cell())"
+    )
+    with serving(tmp_path, ["-c", notebook]) as server:
+        assert ask(server, "prove", routine="start AS")["result"]["verdict"] == "proved"
+
+
 def test_a_busy_port_is_named(server, cardwright):
     port = urlsplit(server.address).port
     status, _, err = cardwright("serve --no-browser --port", port)
@@ -311,11 +321,11 @@ def test_a_sheet_has_the_whole_routine_and_its_choices():
 
 
 def test_a_sheet_has_the_starts_facing_and_every_remark():
-    fields = {"cards": "AS 2S", "routine": "start 2 cards face up\ncut 1\nclaim hand[1] == 2S"}
+    fields = {"cards": "AS 2S", "routine": "start 2 cards face up\ncut 1\nclaim hand[1] == AS"}
     sheet, remarks = printed(**fields), done("stack", **fields)["result"]["remarks"]
     assert "face-up pile" in sheet
     assert "face down" not in sheet
-    assert "claim" in remarks
+    assert "start face up" in remarks
     assert " ".join(remarks.split()) in sheet
 
 

@@ -246,11 +246,41 @@ def test_the_set_up_shows_the_stack():
     assert "Hold n cards" in page_of("choose n from 2..3; start n cards").text
 
 
+@pytest.mark.parametrize(
+    ("lines", "question", "answer"),
+    [
+        ("measure count(hand[1..2], red)", "How likely is each value of the number", "25/102"),
+        ("say 'Look.'; measure red(hand[1])", "How likely", "1/2"),
+        ("claim rank(hand[1]) == rank(hand[2])", "What is the chance that the rank of", "1/17"),
+        ("assume red(hand[1]); claim red(hand[2])", "What is the chance", "Assumptions dropped"),
+        ("for i in 1..2: claim red(hand[i])", "no claim in the steps is false", "25/102"),
+    ],
+)
+def test_a_question_of_chance_is_headed_by_its_answer(lines, question, answer):
+    page = page_of(f"start standard; shuffle\n{lines}")
+    assert [h2.text for h2 in page.select("h2")] == ["The question", "The answer", "Steps"]
+    assert question in page.text and answer in page.text and "start standard" in page.text
+    assert not re.search("Proved|Refuted|trick", page.main.text)
+    assert not page.select(".stack, .fan")
+
+
+def test_a_trick_keeps_its_verdict_and_has_its_odds_last():
+    page = page_of(tricks.trick("low-down-deal").text + "measure k")
+    assert [h2.text for h2 in page.select("h2")] == ["Set-up", "Steps", "The odds"]
+    assert "Refuted" in page.dl.text and "5/13" in page.table.text
+
+
+def test_moves_that_claim_nothing_are_not_called_proved():
+    page = page_of("start 4 cards; cut 1")
+    assert "Set-up" in page.text and "Proved" not in page.text
+
+
 def test_a_users_text_stays_text():
     text = (
         '# why: <u>\n# <u>\nstart "<u>" "&lt;"\n# <u>\nchoose w from "<u>", "b" # <u>\ncut any\n'
-        "say '<u>{w}'\nclaim [name(hand[1]), w] determines hand[2]"
+        "say '<u>{w}'\nclaim [name(hand[1]), w] determines hand[2]\nmeasure [w, '<u>']"
     )
+    assert not page_of(text.replace("claim", "#")).select("u")
     page = page_of(text, title="</title><u>")
     assert not page.select("u")
     assert page.h1.text == "</title><u>"

@@ -63,7 +63,7 @@ def until(tab, condition, seconds=120):
 
 
 def kept_offline(tab):
-    until(tab, lambda: tab.evaluate("Boolean(navigator.serviceWorker.controller)"))
+    expect(tab.locator("#offline")).to_have_text("Ready for use offline")
 
 
 def test_it_is_small_and_carries_its_licences(site):
@@ -126,7 +126,7 @@ def test_running_out_of_memory_or_stack_is_reported(tab, server):
     press(tab, "Perform")
     expect(tab.locator("#routine-problem")).to_contain_text("more memory than the browser will")
     assert is_kept(tab, greedy)
-    proof = ask(tab, "prove", routine=SLOW.replace("any times", "9").replace("> 0", "> 640"))
+    proof = ask(tab, "prove", routine=SLOW.replace("any times", "9").replace("!= 100", "> 640"))
     assert "memory ran out" in json.dumps(proof) and proof["verdict"] == "refuted"
     assert "too deeply" in ask(tab, "perform", routine="start AS", replay="[" * 10**5)["refused"]
     tab.errors.clear()  # Pyodide logs its own end
@@ -167,7 +167,7 @@ def test_a_page_that_cannot_start_says_so(failing, host, site):
     failing.errors.clear()
 
 
-def test_it_works_offline_after_one_visit(tab, host):
+def test_it_works_offline_as_soon_as_it_says_so(tab, host):
     kept_offline(visit(tab, host.address))
     host.meddle = lambda *_: None
     tab.context.new_cdp_session(tab).send("Network.clearBrowserCache")
@@ -177,13 +177,32 @@ def test_it_works_offline_after_one_visit(tab, host):
     performs(tab, 4)
 
 
+def test_it_does_not_say_so_until_every_file_is_kept(failing, host):
+    arrived = Event()
+
+    def slow_then_lost(name, content):
+        if name != "licences.txt":
+            return content
+        arrived.wait(90)
+        return 404
+
+    host.meddle = slow_then_lost
+    expect(visit(failing, host.address).locator("#offline")).to_contain_text("Storing")
+    arrived.set()
+    expect(failing.locator("#offline")).to_have_text("Works online only")
+    host.meddle = lambda _, content: content
+    failing.reload()
+    kept_offline(failing)
+    failing.errors[:] = [error for error in failing.errors if "integrity" not in str(error)]
+
+
 def released_again(site, folder):
     """A copy of the site that differs as a later version would."""
     shutil.copytree(site, folder)
     old = next(folder.glob("assets-*"))
-    old.rename(folder / "assets-later")
+    old.rename(folder / f"assets-{folder.name}")
     for file in (folder / "index.html", folder / "offline.js"):
-        text = file.read_text("utf-8").replace(old.name, "assets-later")
+        text = file.read_text("utf-8").replace(old.name, f"assets-{folder.name}")
         file.write_text(text.replace("<header", "<header data-later"), "utf-8")
     return folder
 
@@ -201,6 +220,9 @@ def test_a_new_version_comes_at_once_and_spares_a_tab_of_the_old(tab, host, site
     host.folder = released_again(site, tmp_path / "later")
     host.asked.clear()
     other = visit(tab.context.new_page(), host.address)
+    if not shows_the_later(other):  # it was slow to arrive
+        with other.expect_navigation():
+            press(other, "Reload")
     assert shows_the_later(other) and is_kept(other, MINE)
     waiting = "navigator.serviceWorker.ready.then(({ waiting }) => Boolean(waiting))"
     until(other, lambda: other.evaluate(waiting))
@@ -240,4 +262,33 @@ def test_a_half_uploaded_version_is_never_kept(failing, host, site, tmp_path):
     failing.reload()
     performs(failing, 4)
     assert failing.locator("[data-later]").count() == 0
+    failing.errors[:] = [error for error in failing.errors if "integrity" not in str(error)]
+
+
+def test_the_stored_copy_opens_while_the_host_is_half_copied_or_missing(
+    failing, host, site, tmp_path
+):
+    def later_with(name, how):
+        folder = released_again(site, tmp_path / name.replace(".", "_"))
+        file = next(folder.rglob(name))
+        file.write_bytes(how(file.read_bytes()))
+        return folder
+
+    kept_offline(visit(failing, host.address))
+    write(failing, MINE)
+    (listing := tmp_path / "listing").mkdir()
+    (listing / "index.html").write_text("<h1>Index of /card-table</h1>")
+    for folder in [
+        tmp_path / "missing",
+        listing,
+        later_with("index.html", lambda content: content[:900]),
+        later_with("offline.js", lambda _: (site / "offline.js").read_bytes()),
+        later_with("page.js", lambda _: b""),
+        later_with("packages.zip", lambda content: content[:1000]),
+    ]:
+        host.folder = folder
+        failing.reload()
+        expect(cards(failing)).to_have_count(5)
+        assert is_kept(failing, MINE) and failing.locator("[data-later]").count() == 0
+        expect(failing.locator("#newer")).to_be_empty()
     failing.errors[:] = [error for error in failing.errors if "integrity" not in str(error)]

@@ -5,11 +5,11 @@ from itertools import permutations
 from random import Random
 
 import pytest
-from enumerator import Enumerator, Table
+from enumerator import Enumerator, Machine
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cardwright import AmbiguousError, ImpossibleError, Routine, arrange
+from cardwright import AmbiguousError, ImpossibleError, Routine, RoutineError, arrange
 
 BLIND = ["cut 1", "under 3", "reverse 2", "faro in", "unfaro out", "monge", "milk", "turn 3"]
 BLIND += ["flip 1", "bury 1 under 2", "deal 3 to p, q; gather q, p"]
@@ -47,8 +47,8 @@ def test_a_built_in_agrees_with_its_pattern(cardwright):
     assert out == words(arrange(range(1, 53))) + "\n"
 
 
-def test_the_start_and_the_claims_are_set_aside(cardwright):
-    text = "start standard; cut 1; claim 1 == 2"
+def test_the_start_and_the_order_that_it_gives_are_replaced(cardwright):
+    text = "start standard; cut 1; claim hand == [2C, AC]"
     assert cardwright("arrange 3 1 2 -e", text).out == "3 1 2\n"
     assert cardwright("arrange 3 1 2 --as-given -e", text).out == "2 3 1\n"
 
@@ -77,6 +77,13 @@ def test_a_choice_that_matters_must_be_made(cardwright, text, name):
     status, out, err = cardwright("arrange 1..4 -e", text)
     assert (status, out) == (2, "") and f"--choose {name}=" in err
     assert cardwright(f"arrange 1..4 --choose {name}=1 -e", text).out == "4 1 2 3\n"
+
+
+def test_a_stack_is_passed_over_where_a_joker_would_be_counted(cardwright):
+    text = "under value(hand[1]); reveal 2"
+    assert cardwright("arrange --as-given JK AS -e", text).out.split() == ["AS", "JK"]
+    status, out, err = cardwright("arrange --as-given AS JK -e", text)
+    assert (status, out) == (2, "") and "has no value" in err
 
 
 def test_a_choice_that_does_not_matter_may_stay_open():
@@ -136,7 +143,7 @@ LOOKS = ["red(hand[1])", "value(hand[-1]) == 1", "value(hand[1]) < value(hand[-1
 def shown_by_every_run(text, start, wanted):
     """By the plain enumerator: how many of the wanted cards come out, or 0 if a run differs."""
     plain = Enumerator(f"start {' '.join(start)}\n{text}")
-    ends = plain.run(plain.block, {Table(): (1, 1)}, "hand")
+    ends = plain.run(plain.block, {Machine(): (1, 1)}, "hand")
     seen = {tuple(start[c.index] for c in t.piles["shown"] or t.piles["hand"]) for t in ends}
     if plain.ended["failed"] or len(seen) != 1:
         return 0
@@ -191,7 +198,7 @@ def test_open_choices_against_every_order_and_every_run():
             "choose k from 0..1\nassume k == 1 or value(hand[1]) == 1\n"
             "if value(hand[1]) != 1: cut 1",
             "1 2",
-            "Other stacks work too",
+            "Other stacks give this order too",
         ),
         ("1..3", "choose k from 0..2; assume k == 1; cut k", "3 1 2", "only stack"),
         (
@@ -200,27 +207,49 @@ def test_open_choices_against_every_order_and_every_run():
             "3S AS 5S 2S 4S",
             "start face up",
         ),
-        (
-            "AS 2S AH 2H",
-            "claim colour(hand[1]) != colour(hand[2])",
-            "AH 2H AS 2S",
-            "`cardwright design`.\nThis stack breaks a claim, on line 1",
-        ),
-        ("1..4", "deal 2 to table face up", "3 4 1 2", "show each with `reveal`"),
+        ("1..4", "deal 2 to table face up", "", "show each with `reveal`"),
         ("1..4", "deal all to table face up", "", "show each with `reveal`"),
-        ("1..4", "deal all to table face up; gather table", "4 3 2 1", "that of `hand`"),
+        ("1..4", "deal 2 to table", "3 4 1 2", "that of the hand at the end"),
+        ("1..4", "deal all to table face up; gather table", "4 3 2 1", "that of the hand"),
     ],
 )
 def test_what_is_said_of_a_stack(cardwright, cards, text, stack, said):
     _, out, err = cardwright(f"arrange {cards} -e", text)
     assert out.strip() == stack and said in err
-    assert "claim" not in text or "works" not in err
 
 
-def test_a_claim_that_holds_or_is_about_other_cards_is_not_called_broken():
-    for claim in "size(hand) == 3", "red(hand[1])":
-        (warning,) = Routine.parse(f"claim {claim}").arrange("1..3").warnings
-        assert "set aside" in warning
+@pytest.mark.parametrize(
+    "cards, text",
+    [
+        ("AH 2H AS 2S", "claim colour(hand[1]) != colour(hand[2])"),
+        ("AS 2S", "cut 1; claim hand[1] == 2S"),
+        ("1..3", "repeat 3:\n  claim value(hand[1]) < 3\n  reveal"),
+        ("1..3", "choose k from 1..2; claim value(hand[k]) == 1"),
+        ("1..3", "flip any; claim down(hand[1])"),
+        ("1..3", "claim red(hand[1]); claim value(hand[1]) == 2"),
+        ("KS..AS", Routine.load("spelling-bee").text),
+    ],
+)
+def test_a_stack_that_breaks_a_claim_is_refused(cards, text):
+    with pytest.raises(RoutineError, match="with the stack for this order, the claim is false"):
+        Routine.parse(text, start=[]).arrange(cards)
+
+
+@pytest.mark.parametrize(
+    "name, cards",
+    [
+        *(("spelling-bee", cards) for cards in ("AS..KS", "AH..KH")),
+        *(("down-under", cards) for cards in ("AS..KS", "KS..AS", "AH..5H", "1..8")),
+    ],
+)
+def test_a_built_in_deal_takes_other_cards_with_no_alarm(name, cards):
+    found = Routine.load(name).arrange(cards)
+    assert (found.shows, found.unique, found.warnings) == (len(found.start), True, ())
+
+
+def test_no_card_is_called_free_where_a_claim_may_rest_on_it():
+    assert Routine.parse("reveal").arrange("1..3").free == (2, 3)
+    assert Routine.parse("reveal; claim value(hand[1]) == 2").arrange("1..3").free == ()
 
 
 @pytest.mark.parametrize(

@@ -77,7 +77,7 @@ def test_ctrl_c_keeps_its_status_when_it_stops_the_reader_too(cardwright, monkey
     raw = Failing(errno.EPIPE)
     with monkeypatch.context() as patch:
         patch.setattr(sys, "stdout", io.TextIOWrapper(io.BufferedWriter(raw)))
-        patch.setattr("cardwright.cli.arrange_deal._chunks", interrupted)
+        patch.setattr("cardwright.cli.deals._chunks", interrupted)
         assert cardwright("deal 1..5 --json").status == 130
         raw.number = 0
 

@@ -10,7 +10,7 @@ import routine_writer
 from generated import compare
 
 from cardwright import Routine, RoutineError
-from cardwright.language.runtime.table import Outcomes
+from cardwright.language.types import CARD, TRUTH
 from cardwright.language.vocabulary import functions, verbs
 from cardwright.language.vocabulary.choices import CHOICES, Kind
 from cardwright.language.vocabulary.functions import (
@@ -23,6 +23,8 @@ from cardwright.language.vocabulary.functions import (
     Function,
     Reads,
 )
+from cardwright.language.vocabulary.keywords import RESERVED, keywords
+from cardwright.language.vocabulary.machine import Outcomes
 from cardwright.language.vocabulary.verbs import VERBS, Verb
 from cardwright.prove.explore.explorer import Explorer
 
@@ -61,7 +63,7 @@ def sort_by_value(table, line, numbers, piles):
 
 @pytest.mark.parametrize("reads", [FACES, EVERYTHING])
 def test_a_function_takes_one_row(add, reads):
-    add(Function("mates(a, b)", ("card", "card"), "truth", reads, mates, "help"))
+    add(Function("mates(a, b)", (CARD, CARD), TRUTH, reads, mates, "help"))
     assert Routine.parse(MATES).prove().probability == Fraction(1, 51)
     assert compare("start AS AC 2S AH; riffle; claim mates(hand[1], hand[-1])") == "between 0 and 1"
     with pytest.raises(RoutineError, match="write `mates\\(a, b\\)`"):
@@ -71,23 +73,23 @@ def test_a_function_takes_one_row(add, reads):
 
 
 def test_a_function_of_one_face_cannot_understate(add):
-    add(functions.of_a_face("court", "truth", lambda pack, face: face.value > 10, "help"))
+    add(functions.of_a_face("court", TRUTH, lambda pack, face: face.value > 10, "help"))
     proof = Routine.parse("start standard; shuffle; claim court(hand[1])").prove()
     assert proof.probability == Fraction(3, 13)
 
 
 def test_a_function_may_read_other_cards(add):
-    add(Function("next(card)", ("card",), "card", EVERYTHING, below, "help"))
+    add(Function("next(card)", (CARD,), CARD, EVERYTHING, below, "help"))
     text = "start AS 2H 3S 4H; shuffle; claim red(next(AS))"
     assert Routine.parse(text).prove().probability == Fraction(2, 3)
 
 
 def test_a_move_takes_one_row_and_is_then_generated(add):
-    add(verbs.within("swap", lambda cards: [*cards[:2][::-1], *cards[2:]], "help"))
-    assert Routine.parse("start 3 cards; swap").cycles().period == 2
+    add(verbs.within("twist", lambda cards: [*cards[:2][::-1], *cards[2:]], "help"))
+    assert Routine.parse("start 3 cards; twist").cycles().period == 2
     texts = (routine_writer.Writer(Random(seed)).opening() for seed in range(500))
-    assert any("swap" in text for text in texts)
-    assert compare("start AS 2H 3S; cut any; swap; claim red(hand[1])") == "between 0 and 1"
+    assert any("twist" in text for text in texts)
+    assert compare("start AS 2H 3S; cut any; twist; claim red(hand[1])") == "between 0 and 1"
 
 
 def test_a_move_may_look(add):
@@ -130,21 +132,21 @@ def test_a_kind_of_choice_takes_its_outcomes_and_one_row(add, monkeypatch):
 @pytest.mark.parametrize(
     "row, text",
     [
-        (Function("mates(a, b)", ("card", "card"), "truth", NOTHING, mates, ""), MATES),
+        (Function("mates(a, b)", (CARD, CARD), TRUTH, NOTHING, mates, ""), MATES),
         (
-            Function("mates(a, b)", ("card", "card"), "truth", Reads(faces="value"), mates, ""),
+            Function("mates(a, b)", (CARD, CARD), TRUTH, Reads(faces="value"), mates, ""),
             MATES,
         ),
         (
-            Function("lit(card)", ("card",), "truth", FACES, lambda t, c: not t.is_up(c), ""),
+            Function("lit(card)", (CARD,), TRUTH, FACES, lambda t, c: not t.is_up(c), ""),
             "start standard; flip any; claim lit(hand[1])",
         ),
         (
-            Function("next(card)", ("card",), "card", FACING, below, ""),
+            Function("next(card)", (CARD,), CARD, FACING, below, ""),
             "start standard; shuffle; claim red(next(hand[1]))",
         ),
         (
-            Function("next(card)", ("card",), "card", Reads(places=True), below, ""),
+            Function("next(card)", (CARD,), CARD, Reads(places=True), below, ""),
             "start standard; shuffle; claim red(next(hand[1]))",
         ),
         (
@@ -162,7 +164,7 @@ def test_a_row_that_understates_what_it_reads_is_an_internal_fault(add, cardwrig
 
 def test_a_row_must_say_what_it_reads():
     with pytest.raises(TypeError, match="reads"):
-        Function(form="f(card)", takes=("card",), gives="truth", act=mates, help="")
+        Function(form="f(card)", takes=(CARD,), gives=TRUTH, act=mates, help="")
     with pytest.raises(TypeError, match="reads"):
         Verb(form="v", act=sort_by_value, help="")
 
@@ -177,10 +179,22 @@ def test_a_routines_own_names_come_before_later_words(add):
     for form in "sort", "overhand", "say N", "decide N", "measure N", "row", "each":
         add(verbs.within(form, lambda cards, *n: cards, "help"))
     for name in "mate", "shape", "sorted", "seen", "poker", "where":
-        add(functions.of_a_face(name, "truth", lambda pack, face: True, "help"))
+        add(functions.of_a_face(name, TRUTH, lambda pack, face: True, "help"))
     assert Routine.load(ROOT / "tests" / "saved" / "old-names.trick").prove().verdict == "proved"
     both = Routine.parse('let w = "#"; start 3 cards; sort; sort(); define sort(): cut 1').perform()
     assert both.as_json()["piles"]["hand"] == ["~2", "~3", "~1"]
+
+
+@pytest.mark.parametrize("word", sorted(set(keywords()) - RESERVED))
+def test_a_definition_may_have_the_name_of_any_statement(word):
+    run = Routine.parse(f"start 3 cards\ndefine {word}(n):\n  cut n\n{word}(2)").perform()
+    assert run.as_json()["piles"]["hand"] == ["~3", "~1", "~2"]
+
+
+@pytest.mark.parametrize("word", ["cut", "sort", "k"])
+def test_an_assignment_with_no_let_is_shown_one(word):
+    with pytest.raises(RoutineError, match=f"did you mean `let {word} = ...`"):
+        Routine.parse(f"start 3 cards; {word} = 2")
 
 
 def test_the_manual_has_every_row():

@@ -14,10 +14,10 @@ from enumerator import POKER, best_five
 from generated import compare
 
 from cardwright import Card, LimitError, Pile, Routine, RoutineError
-from cardwright.budget import UNLIMITED
+from cardwright.core.passes import poker_tally
 from cardwright.handling import moves
 from cardwright.prove.explore.overhands import overhands
-from cardwright.prove.lowering import poker_tally
+from cardwright.support.budget import UNLIMITED
 
 CASES = sorted((Path(__file__).parent / "routines" / "words").glob("*.trick"))
 SHUFFLED = "start standard; shuffle; "
@@ -236,8 +236,8 @@ def test_impossible_steps(text, reason):
         ("start standard; define f(n): cut n\nlet x = f(1)", "define f(...) = ..."),
         ("start standard; repeat 1..3: cut 1", "choose n from 1..3"),
         ("start standard; cut QH", "`cut to QH`"),
-        ("start standard; deal QH to p", "`pull QH to left`"),
-        ("start standard; deal 1 to p; put p in hand at 3", "`put left at 2`"),
+        ("start standard; deal QH to p", "`pull QH to p`"),
+        ("start standard; deal 1 to p; put p in hand at 3", "`put p at 3`"),
         ("start standard; deal 1 to p; put p at top", "position 1"),
         ("start standard; sort value", "`sort by value`"),
         ("start standard; sort descending by value", "`sort by value descending`"),
@@ -246,7 +246,7 @@ def test_impossible_steps(text, reason):
         ("start standard; deal 5 each to a, b; claim a beats b", "`beats(a, b)`"),
         ('start standard; claim poker(hand) == "one pair"', "did you mean `pair`"),
         ("start standard; deal 5 to a, b each", "`deal 5 each to a, b`"),
-        ("start standard; deal 2 to a, b; gather a, b any order", "right in any order`"),
+        ("start standard; deal 2 to a, b; gather a, b any order", "`gather a, b in any order`"),
         ("start standard; choose a and b from hand", "`choose a, b from hand`"),
         ("start standard; let n = sum(1 if red(c) for c in hand)", "a filter comes last"),
         ("start standard; define f = 3", "`let f = ...`"),
@@ -311,7 +311,7 @@ def test_a_poker_tally_agrees_with_trying_every_five(seed):
         pack = random.choice([deck, near, near, near * 2])
         hand = random.sample(pack, random.randint(5, 7))
         faces = sorted(set(pack), key=lambda card: card.value)
-        tally = poker_tally.opening(len(hand), 4)
+        tally = poker_tally.opening(4, len(hand))
         for face, later in zip(faces, [*(f.value for f in faces[1:]), 0], strict=True):
             suit = "CDHS".index(str(face)[-1]) + 1
             tally = poker_tally.counted(face.value, suit, later, tally, hand.count(face))

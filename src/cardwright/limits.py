@@ -11,6 +11,8 @@ CARDS_IN_A_MERGE_SORT = 100_000
 CARDS_IN_STEPS = 2 * 10**7
 DIGITS = 100
 FILE_BYTES = 10**9
+WORKBOOK_BYTES = 2 * 10**8  # once it is unpacked
+WORKBOOK_BYTES_ON_THE_PAGE = 4 * 10**7
 CELLS_IN_A_TABLE = 10**8
 PARTS_IN_A_LIST = 8 * CARDS_IN_A_PILE  # lines, JSON objects, or words on a single line
 
@@ -46,5 +48,8 @@ MEMORY_BYTES = 2 * 10**9
 def check(size: int, limit: int, what: str) -> None:
     """Refuse a size past its limit."""
     if size > limit:
-        shown = f"{size:,}" if size < 10**30 else "more than 10^30"
-        raise LimitError(f"too many {what}: {shown}, and the limit is {limit:,}")
+        if size >= 10**30:
+            template = "too many {what}: more than 10^30, and the limit is {limit:,}"
+            raise LimitError("far-too-many", template, what=what, limit=limit)
+        template = "too many {what}: {size:,}, and the limit is {limit:,}"
+        raise LimitError("too-many", template, what=what, size=size, limit=limit)

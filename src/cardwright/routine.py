@@ -10,35 +10,41 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from cardwright import limits, tricks
-from cardwright.arguments import seconds, whole
-from cardwright.budget import UNLIMITED, Budget, TooLarge
 from cardwright.cards.card import Card, labelled
-from cardwright.cards.deck import AnyDeck, Deck
+from cardwright.cards.deck import AnyDeck, Deck, home_deck
 from cardwright.cards.words import fold
-from cardwright.chance import Seed, seed_to_record
-from cardwright.errors import AmbiguousError, UnreadableError, WrongTypeError, did_you_mean, quoted
-from cardwright.language.program import Program, given_start, parse
-from cardwright.language.runtime.table import Site
-from cardwright.language.source import Mistake
-from cardwright.pile import Cards
+from cardwright.core.desugar import Keeping
+from cardwright.errors import (
+    AmbiguousError,
+    Message,
+    UnreadableError,
+    WrongTypeError,
+    did_you_mean,
+)
+from cardwright.formats.files import read_text
+from cardwright.formats.lists import read_list
+from cardwright.formats.notation import read_card
+from cardwright.handling.pile import Cards
+from cardwright.language.program import CardsToCome, Program, parse
+from cardwright.language.vocabulary.machine import Site
+from cardwright.perform.choosers.chooser import Chooser
+from cardwright.perform.choosers.told import Instructed, Wishes
+from cardwright.perform.performance import Performance
+from cardwright.perform.performer import Performer, Trapped, UnluckyError
+from cardwright.perform.replay import read_replay
 from cardwright.prove.proof import Obstacle, Proof
-from cardwright.reading.files import read_text
-from cardwright.reading.lists import read_list
-from cardwright.reading.notation import read_card
-from cardwright.running.choosers.chooser import Chooser
-from cardwright.running.choosers.told import Instructed, Wishes
-from cardwright.running.performer import Performer, Trapped, UnluckyError
-from cardwright.running.record.performance import Performance
-from cardwright.running.record.replay import read_replay
+from cardwright.support.arguments import in_plain_python, seconds, whole
+from cardwright.support.budget import UNLIMITED, Budget, TooLarge
+from cardwright.support.chance import Seed, seed_to_record
 
 By = str | int | list[str | int] | tuple[str | int, ...] | None
 
 # Each job is loaded when it is asked for, so that a command starts quickly.
 if TYPE_CHECKING:
-    from cardwright.designing.result import Designs
+    from cardwright.design.orders.cycles import Cycles
+    from cardwright.design.orders.stacking import Arrangement
+    from cardwright.design.result import Designs
     from cardwright.prove.odds import Odds
-    from cardwright.solve.cycles import Cycles
-    from cardwright.solve.stacking import Arrangement
 
 _SECONDS_FOR_A_KEPT_RUN = 2
 
@@ -46,8 +52,8 @@ _SECONDS_FOR_A_KEPT_RUN = 2
 class Routine:
     """A checked routine. Make one with `parse` or `load`."""
 
-    def __init__(self, program: Program, deck: Deck | None) -> None:
-        self._program, self._deck = program, deck
+    def __init__(self, program: Program) -> None:
+        self._program = program
 
     @classmethod
     def parse(
@@ -75,12 +81,12 @@ class Routine:
     @property
     def text(self) -> str:
         """The routine as it is written."""
-        return "\n".join(self._program.source.lines)
+        return self._program.text
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        """What is allowed but may not mean what it seems to."""
-        return tuple(map(self._program.source.warning, self._program.warnings))
+        """There are none: whatever may not mean what it seems to is a mistake."""
+        return ()
 
     @property
     def has_blanks(self) -> bool:
@@ -99,7 +105,10 @@ class Routine:
         card = None if follow is None else self._card(follow)
         if replay is not None:
             if seed is not None or choose:
-                raise AmbiguousError("a replay makes every choice, so it takes no seed or choices")
+                raise AmbiguousError(
+                    "replay-and-choices",
+                    "a replay makes every choice, so it takes no seed or choices",
+                )
             runs, endless = read_replay(replay)
             return self._performer.replay(
                 runs, card, self._traps(limits.SECONDS) if endless else None
@@ -117,27 +126,32 @@ class Routine:
         self, wanted: Cards, *, choose: Wishes | None = None, time_limit: float = limits.SECONDS
     ) -> Arrangement:
         """The start that shows the cards in this order, or leaves `hand` so if none is revealed."""
-        from cardwright.solve import stacking
+        from cardwright.design.orders import stacking
 
-        cards = [card for card, _ in read_list(wanted, self._deck, limits.CARDS_IN_A_ROUTINE)]
-        program = self._program.measuring(None)
-        return stacking.arrange(program, cards, choose or {}, Budget(seconds(time_limit)))
+        program, budget = self._program, Budget(seconds(time_limit))
+        cards = [card for card, _ in read_list(wanted, program.deck, limits.CARDS_IN_A_ROUTINE)]
+        deck = program.deck or home_deck(cards)
+        if deck and deck != program.dealt:  # its written cards must be read in that deck
+            start = program.start
+            program = parse(program.text, program.source.name, program.deck, CardsToCome(deck))
+            program = program.starting(start) if start else program
+        return stacking.arrange(program, cards, choose or {}, budget)
 
     def starting(self, cards: Cards) -> Routine:
         """The same routine, from these cards instead of its own start."""
-        return Routine(self._program.starting(given_start(cards, self._deck)), self._deck)
+        return parsed(self.text, self._program.source.name, cards, self._program.deck, UNLIMITED)
 
     def cycles(self) -> Cycles:
         """How many repeats restore the pile, for a routine with no free choices."""
-        from cardwright.solve.cycles import find_cycles
+        from cardwright.design.orders.cycles import find_cycles
 
-        return find_cycles(self._program.measuring(None))
+        return find_cycles(self._program)
 
     def permutation(self) -> list[int]:
         """Where each card began, from 0, for SymPy or NumPy: `after[i] == before[p[i]]`."""
-        from cardwright.solve.cycles import find_permutation
+        from cardwright.design.orders.cycles import find_permutation
 
-        return find_permutation(self._program.measuring(None))
+        return find_permutation(self._program)
 
     def prove(
         self,
@@ -154,12 +168,16 @@ class Routine:
         self,
         *,
         of: str | Iterable[str] | None = None,
+        by: By = None,
         time_limit: float = limits.SECONDS,
         seed: Seed = 0,
         progress: Callable[[str], None] | None = None,
     ) -> Odds:
-        """The chance of each value of each `measure`. `of` adds more measures at the end."""
-        return odds_of(self, of, seed, Budget(seconds(time_limit), progress))
+        """The chance of each value of each `measure`. `of` adds more measures at the end.
+
+        `by` names a choice, and gives the odds for each of its outcomes too.
+        """
+        return odds_of(self, of, by, seed, Budget(seconds(time_limit), progress))
 
     def design(
         self,
@@ -177,22 +195,22 @@ class Routine:
         return f"<Routine {self._program.source.name!r}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Routine, (self._program, self._deck)
+        return Routine, (self._program,)
 
     @cached_property
     def _performer(self) -> Performer:
-        return Performer(self._program)
+        return Performer(self._program, Keeping())
 
     def _traps(self, time_limit: float) -> Trapped:
         from cardwright.prove.witness.traps import Traps
 
-        return Traps(self._program.measuring(None), Budget(time_limit))
+        return Traps(self._program, Budget(time_limit))
 
     def _card(self, card: str | int | Card) -> Card:
         """A card as a user names it. A label needs no quotes here."""
         label = labelled(str(card))
-        on_table = label in self._performer.script.compiled.pack.copies
-        return label if on_table else read_card(card, self._deck).card
+        on_table = label in self._performer.script.core.pack.copies
+        return label if on_table else read_card(card, self._program.deck).card
 
 
 # For the rest of the package
@@ -205,17 +223,17 @@ def text_and_name(path: str | os.PathLike[str]) -> tuple[str, str]:
     elif name == "-" or os.path.exists(name):
         text = read_text(name, limits.WRITTEN_FILE_BYTES)
     else:
-        hint = did_you_mean(name, tricks.names()) or "`cardwright list` names the built-in ones"
-        raise UnreadableError(f"there is no file or built-in routine {quoted(name)}; {hint}")
+        hint = did_you_mean(name, tricks.names())
+        hint = hint or Message("see-built-ins", "`built_ins()` names the built-in ones")
+        template = "there is no file or built-in routine {name:quoted}"
+        raise UnreadableError("no-such-routine", template, hint=hint, name=name)
     return text, "stdin" if name == "-" else name
 
 
 def parsed(
     text: str, name: str, start: Cards | None, deck: AnyDeck | None, budget: Budget
 ) -> Routine:
-    pack = None if deck is None else Deck.load(deck)
-    given = None if start is None else given_start(start, pack)
-    return Routine(parse(text, name, pack, given, budget), pack)
+    return Routine(parse(text, name, None if deck is None else Deck.load(deck), start, budget))
 
 
 def proved(routine: Routine, by: By, seed: Seed, budget: Budget) -> Proof:
@@ -223,48 +241,52 @@ def proved(routine: Routine, by: By, seed: Seed, budget: Budget) -> Proof:
 
     names, seed = choice_names(by), seed_to_record(seed)
     try:
-        if (program := routine._program.measuring(None)) is not routine._program:
-            routine = Routine(program, routine._deck)
         if "_performer" not in vars(routine):
-            routine._performer = Performer(program, budget=budget)
+            routine._performer = Performer(routine._program, Keeping(), budget)
     except TooLarge as large:
         return unread(large)
     return Prover(routine._performer, names or None, budget, seed).prove()
 
 
 def choice_names(by: By) -> tuple[str, ...]:
+    by = in_plain_python(by)
     given = by if isinstance(by, list | tuple) else [] if by is None else [by]
     return tuple(dict.fromkeys(fold(str(name)) for name in given))
 
 
-def odds_of(routine: Routine, of: object, seed: Seed, budget: Budget) -> Odds:
+def odds_of(routine: Routine, of: object, by: By, seed: Seed, budget: Budget) -> Odds:
     from cardwright.prove.measuring import find_odds, out_of_time
 
-    texts = (
-        []
-        if of is None
-        else [of]
-        if isinstance(of, str) or not isinstance(of, Iterable)
-        else list(of)
-    )
+    name, *others = choice_names(by) or [None]
+    if others:
+        template = "the odds are split by one choice, not by {count}"
+        hint = "a proof can be split by two"
+        raise UnreadableError("odds-split-count", template, hint=hint, count=1 + len(others))
+    texts = [] if of is None else [of]
+    if isinstance(of, Iterable) and not isinstance(of, str):
+        texts = list(of)
     for text in texts:
         if not isinstance(text, str):
-            raise WrongTypeError(f"what to measure is given as text, not {quoted(repr(text))}")
+            template = "what to measure is given as text, not {given:quoted}"
+            raise WrongTypeError("measure-not-text", template, given=repr(text))
     try:
         program = routine._program.adding(list(map(str, texts)), budget)
     except TooLarge as large:
         return out_of_time(large)
-    return find_odds(program, budget, seed_to_record(seed))
+    return find_odds(program, budget, seed_to_record(seed), by=name)
 
 
 def designed(
     routine: Routine, count: int | None, best: bool, seed: Seed, budget: Budget
 ) -> Designs:
-    from cardwright.designing.designer import design
+    from cardwright.design.designer import design
 
     if count is not None:
-        if (count := whole(count, "a count of designs")) < 1:
-            raise WrongTypeError(f"a count of designs is 1 or more, not {count}")
+        count = whole(count, "a count of designs")
+        if count < 1:
+            raise WrongTypeError(
+                "no-designs-wanted", "a count of designs is 1 or more, not {count}", count=count
+            )
         limits.check(count, limits.DESIGNS_LISTED, "designs to list")
     seed = None if seed is None else seed_to_record(seed)
     return design(routine._program, count, bool(best), seed, budget)
@@ -307,7 +329,3 @@ def program_of(routine: Routine) -> Program:
 
 def choices_in(routine: Routine) -> list[Site]:
     return routine._performer.script.sites
-
-
-def warnings_in(routine: Routine) -> tuple[Mistake, ...]:
-    return routine._program.warnings

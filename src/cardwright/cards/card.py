@@ -10,8 +10,9 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NoReturn, TypeAlias
 
 from cardwright import limits
+from cardwright.cards.traits import Traits
 from cardwright.cards.words import fold, in_words
-from cardwright.errors import WrongTypeError, quoted
+from cardwright.errors import WrongTypeError
 
 if TYPE_CHECKING:
     from cardwright.cards.deck import AnyDeck, Deck
@@ -45,6 +46,7 @@ class Face(NamedTuple):
     deck: Deck | None = None
     lettered: bool = False  # the code ends in a suit letter, whose case shows the facing
     symbol: str | None = None  # the code with a suit symbol for the letter
+    traits: Traits = Traits()  # two cards may be equal and differ in these
 
 
 @total_ordering
@@ -62,7 +64,7 @@ class Card:
     ) -> Card:
         """`Card("QH")`, `Card("Queen", "Hearts")`, or `Card("Queen", deck, suit="Cups")`."""
         # Imported here because reading needs decks, and decks are made of cards.
-        from cardwright.reading.naming import card_of_a_deck
+        from cardwright.formats.naming import card_of_a_deck
 
         found = card_of_a_deck(card, deck, suit)
         # Python would run a subclass's `__init__` again, on these arguments.
@@ -104,6 +106,22 @@ class Card:
         """The one other card of its deck with the same rank and colour, or None."""
         face = self._face
         return face.deck._layout.mates.get(self) if face.deck else None
+
+    @property
+    def tags(self) -> frozenset[str]:
+        """Those that its deck gives it, in lower case: `land`, `white`."""
+        return frozenset([tag for _, tag in self._face.traits.words()])
+
+    @property
+    def numbers(self) -> dict[str, int]:
+        """Such as its `cost`. A number that only other cards of its deck have is 0."""
+        deck = self._face.deck
+        return dict.fromkeys(deck._layout.numbers if deck else (), 0) | self._face.traits.numbers
+
+    @property
+    def texts(self) -> dict[str, str]:
+        """Such as its `type`, from a column of words."""
+        return self._face.traits.texts
 
     def __str__(self) -> str:
         return self._face.code
@@ -179,7 +197,8 @@ def _first_rung(family: str) -> int:
 def sorted_if_of_one_deck(cards: list[Laid]) -> list[Laid] | None:
     """Ascending, by a way that needs no look at every card's family: only at the two ends."""
     try:
-        (cards := cards.copy()).sort(key=_rung)
+        cards = cards.copy()
+        cards.sort(key=_rung)
         return cards if cards[0].card._rung ^ cards[-1].card._rung < _RUNGS else None
     except (AttributeError, IndexError):
         return None
@@ -196,6 +215,12 @@ def labelled(label: str) -> Card:
     return make_card(Face("label", label, fold(label), "label", label))
 
 
+def described(card: Card, traits: Traits) -> Card:
+    """The same card, with these traits as well as its own."""
+    face = card._face
+    return make_card(face._replace(traits=face.traits.with_more(traits))) if traits else card
+
+
 def face_of(card: Card) -> Face:
     """The details that the package needs and users are not promised."""
     return card._face
@@ -210,19 +235,24 @@ identity = attrgetter("_key")
 def check_comparable(cards: Collection[Card]) -> None:
     """Refuse cards that have no one order, such as `AS` and `7`."""
     families = {card._face.family: card for card in cards}
-    if len(families) > 1 and all(card.id is not None for card in families.values()):
+    if len(families) > 1 and all(c._face.kind in ("suited", "extra") for c in families.values()):
         families = {c._face.family: c for c in cards if c._face.place != JOKERS_PLACE}
     if len(families) > 1:
         one, other, *_ = families.values()
         deck, its = one._face.deck, other._face.deck
         if deck and its and deck != its and deck._design == its._design:
             raise WrongTypeError(
-                f"{quoted(one)} and {quoted(other)} are from the {deck.name} deck in two orders; "
-                "put them in one `Pile`, or give both the same `deck=`"
+                "deck-in-two-orders",
+                "{cards:quoted and} are from the {deck} deck in two orders",
+                hint="put them in one `Pile`, or give both the same `deck=`",
+                cards=[one, other],
+                deck=deck.name,
             )
         raise WrongTypeError(
-            f"{quoted(one)} and {quoted(other)} are of different kinds or decks, "
-            "so neither comes first in ascending order"
+            "cards-have-no-order",
+            "{cards:quoted and} are of different kinds or decks, "
+            "so neither comes first in ascending order",
+            cards=[one, other],
         )
 
 
@@ -233,6 +263,8 @@ def pasteable(card: Card, up: bool) -> str:
 
 def deck_argument(deck: Deck | None) -> str:
     """The `deck=` that a repr of this deck's cards needs, if any."""
+    if deck and not (deck._origin or deck.ranks or deck._design.extras):
+        return ""  # it only counts its cards, and has no file to name
     argument = deck and deck._layout.as_argument
     return "" if argument in (None, '"standard"') else f", deck={argument}"
 

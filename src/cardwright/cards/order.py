@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, TypeGuard
 
 from cardwright.cards.card import Card, check_comparable, face_of, numbered, place
 from cardwright.cards.deck import Ace, Deck, Sequenced, deck_named, deck_of, layout
-from cardwright.cards.words import in_words
-from cardwright.errors import CardwrightError, UnreadableError, WrongTypeError, quoted
+from cardwright.cards.parts import keys_of
+from cardwright.cards.words import fold, in_words
+from cardwright.errors import CardwrightError, UnreadableError, WrongTypeError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -29,14 +30,20 @@ def ascending(cards: Any) -> Any:
         return cards if cards.step > 0 else cards[::-1]
     if is_array(cards):
         return _ascending_array(cards)
-    if cards and isinstance(cards[0], str | Card) and (places := _places(cards)) is not None:
-        return sorted(cards, key=places.__getitem__)
-    if len(cards) >= _LONG and (numbers := _sorted_by_numpy(cards)) is not None:
-        return numbers
+    if cards and isinstance(cards[0], str | Card):
+        places = _places(cards)
+        if places is not None:
+            return sorted(cards, key=places.__getitem__)
+    if len(cards) >= _LONG:
+        numbers = _sorted_by_numpy(cards)
+        if numbers is not None:
+            return numbers
     try:
         ordered = sorted(cards)
     except (TypeError, ArithmeticError) as error:
-        raise WrongTypeError(f"these cards have no ascending order: {error}") from None
+        raise WrongTypeError(
+            "values-have-no-order", "these cards have no ascending order: {reason}", reason=error
+        ) from None
     # Looking for NaN is slow beside the sort, so a list of plain ints is spared.
     if not _adds_up_to_an_int(ordered) and any(card != card for card in ordered):
         raise _no_place_for_nan()
@@ -51,6 +58,9 @@ def sort_keys(
     suits: Sequenced | None = None,
 ) -> list[Any]:
     """A key for each card, in the deck's order with these changes. With no deck, in their own."""
+    if by is not None and any(fold(str(by)) in dict(face_of(card).traits.values) for card in cards):
+        check_comparable(cards)
+        return list(zip(keys_of(cards, by), map(place, cards), strict=True))
     if (by, ace, suits) != (None, None, None):
         deck = (deck or deck_of(cards) or deck_named("standard")).ordered(
             by=by, ace=ace, suits=suits
@@ -72,7 +82,9 @@ def word_for(card: Any) -> str:
     except CardwrightError:
         if isinstance(card, str):
             return card
-        raise WrongTypeError(f"cannot spell {quoted(repr(card))}; give the words") from None
+        raise WrongTypeError(
+            "cannot-spell", "cannot spell {given:quoted}; give the words", given=repr(card)
+        ) from None
     word = face.rank or face.name
     return in_words(int(word)) if word.isdecimal() else word
 
@@ -84,7 +96,10 @@ def in_own_words(card: Card, deck: Deck) -> Card:
     ranks = [rank for rank in layout(deck).bare_ranks if rank.value == card.value]
     if len(ranks) != 1 or card.value is None:
         raise UnreadableError(
-            f"the deck {quoted(deck.name)} has no one word for {quoted(card)}; give the words"
+            "no-word-to-spell",
+            "the deck {deck:quoted} has no one word for {card:quoted}; give the words",
+            deck=deck.name,
+            card=card,
         )
     return numbered(card.value, ranks[0].name)
 
@@ -138,4 +153,4 @@ def _adds_up_to_an_int(cards: list[Any]) -> bool:
 
 
 def _no_place_for_nan() -> WrongTypeError:
-    return WrongTypeError("`nan` is not a number, so it has no place in ascending order")
+    return WrongTypeError("nan", "`nan` is not a number, so it has no place in ascending order")

@@ -7,16 +7,17 @@ from typing import Any
 from cardwright.cards.card import Card, face_of
 from cardwright.cards.deck import Deck, layout
 from cardwright.cards.words import fold
-from cardwright.errors import UnreadableError, WrongTypeError, listed, quoted
+from cardwright.errors import UnreadableError, WrongTypeError
 
 PARTS = ("value", "rank", "suit", "colour")
 
 
 def part_named(word: object) -> str:
     """One of `PARTS`, in any case and either spelling."""
-    if (part := fold(str(word)).replace("color", "colour")) not in PARTS:
-        known = listed(map(quoted, PARTS), "or")
-        raise UnreadableError(f"a card has no {quoted(word)}; it may have a {known}")
+    part = fold(str(word)).replace("color", "colour")
+    if part not in PARTS:
+        template = "a card has no {part:quoted}; it may have a {known:quoted or}"
+        raise UnreadableError("no-such-part", template, part=str(word), known=list(PARTS))
     return part
 
 
@@ -25,7 +26,9 @@ def keys_of(cards: Sequence[Card], part: object) -> list[Any]:
     part = part_named(part)
     keys = {card: _key(card, part) for card in set(cards)}
     if cards and all(lacking for lacking, *_ in keys.values()):
-        raise WrongTypeError(f"{quoted(cards[0])} has no {part}")
+        raise WrongTypeError(
+            "nothing-to-sort-by", "{card:quoted} has no {part}", card=cards[0], part=part
+        )
     return list(map(keys.__getitem__, cards))
 
 
@@ -37,8 +40,10 @@ def is_a_decks_word(deck: Deck | None, word: object) -> bool:
 
 def _key(card: Card, part: str) -> tuple[Any, ...]:
     face = face_of(card)
-    if (found := getattr(face, part)) is None:
-        return (True,)
+    found = getattr(face, part)
+    if found is None:
+        own = dict(face.traits.values).get(part)
+        return (True,) if own is None else (False, -1 - isinstance(own, str), own)
     return False, 0 if part == "value" else _places(face.deck, part)[found], found
 
 

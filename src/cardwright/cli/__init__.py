@@ -10,25 +10,30 @@ from typing import NoReturn
 import click
 
 from cardwright import __version__
-from cardwright.errors import (
-    CardwrightError,
-    RepeatWarning,
-    UnreadableError,
-    did_you_mean,
-    printable,
-    quoted,
-)
-from cardwright.streams import guarded_streams
+from cardwright.errors import CardwrightError, UnreadableError, did_you_mean, printable
+from cardwright.support.streams import guarded_streams
 
-# Each command's module is imported only when it is used, to keep the start quick.
-_COMMANDS = (
-    *("arrange", "deal", "perform", "prove", "odds", "design", "cycles", "find", "restack"),
-    *("sort", "search", "hand", "blindfold", "convert", "sheet", "list", "serve"),
-)
-_FILES = (
-    *("arrange_deal", "perform_cycles_list", "prove", "find_restack", "sort_search_convert"),
-    *("hand_blindfold", "sheet_serve", "odds", "design"),
-)
+# In the order of the help. Each module has a `command`, and is imported only when that is used,
+# to keep the start quick.
+_COMMANDS = {
+    "arrange": "cardwright.cli.commands.arrange",
+    "deal": "cardwright.cli.commands.deal",
+    "perform": "cardwright.cli.commands.perform",
+    "prove": "cardwright.cli.commands.prove",
+    "odds": "cardwright.cli.commands.odds",
+    "design": "cardwright.cli.commands.design",
+    "cycles": "cardwright.cli.commands.cycles",
+    "find": "cardwright.cli.commands.find",
+    "restack": "cardwright.cli.commands.restack",
+    "sort": "cardwright.cli.commands.sort",
+    "search": "cardwright.cli.commands.search",
+    "hand": "cardwright.cli.commands.hand",
+    "blindfold": "cardwright.cli.commands.blindfold",
+    "convert": "cardwright.cli.commands.convert",
+    "sheet": "cardwright.cli.commands.sheet",
+    "list": "cardwright.cli.commands.list",
+    "serve": "cardwright.cli.commands.serve",
+}
 
 
 class _Commands(click.Group):
@@ -40,18 +45,22 @@ class _Commands(click.Group):
             if ctx.resilient_parsing:
                 return None
             hint = did_you_mean(cmd_name, _COMMANDS) or "see `cardwright --help`"
-            raise UnreadableError(f"there is no command {quoted(cmd_name)}; {hint}")
-        file = next(file for file in _FILES if cmd_name in file.split("_"))
-        module = import_module(f"cardwright.cli.{file}")
-        command: click.Command = getattr(module, f"{cmd_name}_command")
+            template = "there is no command {name:quoted}"
+            raise UnreadableError("no-such-command", template, hint=hint, name=cmd_name)
+        command: click.Command = import_module(_COMMANDS[cmd_name]).command
         return command
 
     def invoke(self, ctx: click.Context) -> object:
+        said = set()
+
+        def show(message: object, *_: object, **__: object) -> None:
+            if str(message) not in said:  # a deck file may be read more than once
+                said.add(str(message))
+                print(f"cardwright: warning: {message}", file=sys.stderr)
+
         with warnings.catch_warnings():
-            warnings.simplefilter("always", RepeatWarning)
-            warnings.showwarning = lambda message, *_, **__: print(
-                f"cardwright: warning: {message}", file=sys.stderr
-            )
+            warnings.simplefilter("always", UserWarning)
+            warnings.showwarning = show
             return super().invoke(ctx)
 
 
@@ -77,14 +86,19 @@ def main() -> NoReturn:
 
 def _run() -> NoReturn:
     try:
-        sys.exit(cardwright.main(prog_name="cardwright", standalone_mode=False) or 0)
+        # On Windows, click would take `~7` for a home folder and `[1, 2]` for a file pattern.
+        status = cardwright.main(
+            prog_name="cardwright", standalone_mode=False, windows_expand_args=False
+        )
+        sys.exit(status or 0)
     except click.exceptions.NoArgsIsHelpError as error:
         _refuse(error.format_message())
     except click.ClickException as error:
         _refuse(f"cardwright: {printable(error.format_message())}")
     except CardwrightError as error:
-        # A message that marks a line begins with its own file and place.
-        _refuse(str(error) if "\n" in str(error) else f"cardwright: {error}")
+        from cardwright.render.text.terminal_wording import error_report
+
+        _refuse(error_report(error))
     except MemoryError:
         _refuse("cardwright: this needs more memory than the machine will give")
     except OSError as error:

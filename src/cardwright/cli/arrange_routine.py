@@ -4,15 +4,15 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from cardwright.budget import Budget, TooLarge
 from cardwright.cards.card import in_a_line
 from cardwright.cli.options import print_json
+from cardwright.design.orders.stacking import OUT_OF_TIME
+from cardwright.perform.choosers.told import read_wishes
 from cardwright.render.text.runs import legend, performance_lines
 from cardwright.render.text.screen import Screen
 from cardwright.render.wording.stacks import arrangement_remarks
 from cardwright.routine import Routine
-from cardwright.running.choosers.told import read_wishes
-from cardwright.solve.stacking import OUT_OF_TIME
+from cardwright.support.budget import Budget, TooLarge
 
 
 def arrange_for_routine(

@@ -1,19 +1,19 @@
 """The options that commands share, and the cards they name."""
 
 import re
-import sys
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from cardwright import limits
-from cardwright.budget import UNLIMITED, Budget
-from cardwright.errors import AmbiguousError, UnreadableError, quoted
-from cardwright.reading.files import read_text
+from cardwright.errors import AmbiguousError, UnreadableError, message_of, quoted, worded
+from cardwright.formats.files import to_be_written
+from cardwright.support.budget import UNLIMITED, Budget
 
 if TYPE_CHECKING:
-    from cardwright.pile import Pile
+    from cardwright.cards.deck import Deck
+    from cardwright.handling.pile import Pile
     from cardwright.routine import Routine
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -25,11 +25,13 @@ def _completer(*kinds: str, files: bool = True) -> Callable[..., list[Any]]:
     def complete(context: click.Context, parameter: click.Parameter, typed: str) -> list[Any]:
         from click.shell_completion import CompletionItem
 
-        from cardwright.catalogue import built_ins
+        from cardwright.tricks.catalogue import built_ins
 
         fitting = (e for e in built_ins() if e.kind in kinds and e.name.startswith(typed))
         names = [CompletionItem(entry.name, help=entry.title) for entry in fitting]
-        return names or [CompletionItem(typed, type="file")] * files
+        if files and not names:
+            return [CompletionItem(typed, type="file")]
+        return names
 
     return complete
 
@@ -40,6 +42,18 @@ complete_routine = _completer("routine")
 
 def file_option(name: str, about: str, **more: Any) -> Callable[[F], F]:
     return click.option(name, metavar="F", help=about, shell_complete=_completer(), **more)
+
+
+def output_option(name: str, about: str, **more: Any) -> Callable[[F], F]:
+    """A file to write. The command is refused as soon as it opens that file to read it."""
+
+    def declare(context: click.Context, parameter: click.Parameter, path: str | None) -> str | None:
+        if path is not None and path != "-":
+            # The outer context is closed even if a later option is refused.
+            context.find_root().with_resource(to_be_written(path))
+        return path
+
+    return file_option(name, about, callback=declare, **more)
 
 
 def column_option(name: str, about: str) -> Callable[[F], F]:
@@ -66,7 +80,7 @@ deck_option = click.option(
     "--deck",
     metavar="NAME|FILE",
     shell_complete=_completer("deck"),
-    help="The deck that the cards are from.",
+    help="The deck that the cards are from: a name, a deck file, a deck list or a spreadsheet.",
 )
 time_limit_option = click.option(
     "--time-limit", type=float, default=limits.SECONDS, metavar="S", help="30 seconds unless given."
@@ -103,16 +117,45 @@ def cards_options(command: F) -> F:
     return command
 
 
-def cards_text(cards: Sequence[str], file: str | None) -> str:
+def order_options(command: F) -> F:
+    """`--by`, `--ace` and `--suits`."""
+    for option in (
+        click.option("--suits", metavar="ORDER", help="The suits, lowest first, such as CHSD."),
+        click.option(
+            "--ace", type=click.Choice(["high", "low"], False), help="Where the ace goes."
+        ),
+        click.option(
+            "--by", metavar="rank|suit", help="Or the deck's own word; suit unless given."
+        ),
+    ):
+        command = option(command)
+    return command
+
+
+def given_deck(deck: str | None) -> "Deck | None":
+    from cardwright.cards.deck import Deck
+
+    return None if deck is None else Deck.load(deck)
+
+
+def cards_text(
+    cards: Sequence[str], file: str | None, deck: "Deck | None", column: str | None
+) -> str:
     """The text that holds the cards, from the arguments or the file."""
+    from cardwright.formats.lists import list_file_text
+
     if file is None:
         if not cards:
-            raise UnreadableError("no cards were given; name some, such as `1..8`, or use --file")
+            template = "no cards were given; name some, such as `1..8`, or use --file"
+            raise UnreadableError("no-cards-given", template)
         return " ".join(cards)
     if cards:
-        raise AmbiguousError("there are cards in the arguments and a --file too; give only one")
-    if not (text := read_text(file)).strip():
-        print(f"cardwright: warning: {quoted(file)} is empty", file=sys.stderr)
+        template = "there are cards in the arguments and a --file too; give only one"
+        raise AmbiguousError("cards-and-a-file", template)
+    text = list_file_text(file, deck, column)
+    if not text:  # a failed command leaves this; a pile of no cards is saved as a line end
+        name = "standard input" if file == "-" else quoted(file)
+        raise UnreadableError("empty-file", "no cards were given: {file} is empty", file=name)
     return text
 
 
@@ -136,32 +179,39 @@ def given_pile(
     option: str = "--column",
 ) -> "Pile":
     """The cards that the arguments name."""
-    from cardwright.pile import pile_within
+    from cardwright.handling.pile import pile_within
 
+    pack, column = given_deck(deck), given_column(option)
     try:
-        return pile_within(cards_text(cards, file), deck, limit, file, given_column(option))
+        return pile_within(cards_text(cards, file, pack, column), pack, limit, file, column)
     except UnreadableError as error:
-        error.args = (str(error).replace("`--column", f"`{option}"),)
-        raise
+        from cardwright.render.text.terminal_wording import terminal_wording
+
+        # It is worded here, where it is known which list's column is meant.
+        raise click.ClickException(worded(message_of(error), terminal_wording(option))) from None
 
 
 def load_routine(
     name: str | None, text: str | None, start: Any, deck: str | None, budget: Budget = UNLIMITED
 ) -> "Routine":
-    """The routine that the arguments name. Its warnings go to standard error."""
+    """The routine that the arguments name."""
     from cardwright.routine import parsed, text_and_name
 
     if name is not None and text is not None:
-        raise AmbiguousError(f"there is a routine in -e and {quoted(name)} too; give only one")
+        template = "there is a routine in -e and {name:quoted} too; give only one"
+        raise AmbiguousError("two-routines", template, name=name)
     if name is None and text is None:
-        raise UnreadableError("no routine was given; name a file or a built-in one, or use -e")
+        template = "no routine was given; name a file or a built-in one, or use -e"
+        raise UnreadableError("no-routine-given", template)
     left, source = budget.left(), (text or "", "-e") if name is None else text_and_name(name)
     if name == "-":  # waiting for it is no part of the work
         budget.allow(left)
-    routine = parsed(*source, start, deck, budget)
-    for warning in routine.warnings:
-        print(warning, file=sys.stderr)
-    return routine
+    return parsed(*source, start, deck, budget)
+
+
+def both_from_standard_input(*inputs: str) -> AmbiguousError:
+    template = "{inputs:and} cannot both come from standard input"
+    return AmbiguousError("standard-input-twice", template, inputs=list(inputs))
 
 
 def print_json(result: dict[str, Any]) -> None:

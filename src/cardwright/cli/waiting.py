@@ -26,9 +26,10 @@ def with_progress(job: Callable[[Callable[[str], None]], T]) -> T:
 
     began, shown = time.monotonic(), ""
     try:
-        Thread(target=work, daemon=True).start()
+        _start(work)
         while not done.wait(0.2):
-            if sys.stderr.isatty() and (taken := time.monotonic() - began) > 0.7:
+            taken = time.monotonic() - began
+            if sys.stderr.isatty() and taken > 0.7:
                 shown = _replace(shown, f"{taken:3.0f} s  {news[0]}  (Ctrl-C stops)")
     except KeyboardInterrupt:
         _replace(shown, "")
@@ -37,6 +38,13 @@ def with_progress(job: Callable[[Callable[[str], None]], T]) -> T:
     if errors:
         raise errors[0]
     return results[0]
+
+
+def _start(work: Callable[[], None]) -> None:
+    try:
+        Thread(target=work, daemon=True).start()
+    except RuntimeError:  # the process may have no more threads, so no progress is shown
+        work()
 
 
 def _replace(shown: str, line: str) -> str:

@@ -2,11 +2,11 @@
 
 from typing import Any, Self
 
-from cardwright.arguments import whole
 from cardwright.cards.card import Card as AnyCard
 from cardwright.cards.deck import deck_named
 from cardwright.errors import ImpossibleError
 from cardwright.gronky.gronkyutil import GANG, TITLE
+from cardwright.support.arguments import whole
 
 _FACES = deck_named("gronky").cards
 
@@ -20,7 +20,8 @@ class Card(AnyCard):
     def __init__(self, id: int) -> None:
         self._id = whole(id, "a card's id")
         if not 0 <= self._id < len(_FACES):
-            raise ImpossibleError(f"there is no card {id}: ids run from 0 to {len(_FACES) - 1}")
+            template = "there is no card {id}: ids run from 0 to {last}"
+            raise ImpossibleError("no-such-id", template, id=self._id, last=len(_FACES) - 1)
         same = _FACES[self._id]
         self._face, self._key, self._hash = same._face, same._key, same._hash
 

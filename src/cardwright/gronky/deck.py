@@ -1,10 +1,10 @@
 """One Gronky deck."""
 
-from cardwright.chance import Seed, seeded
 from cardwright.errors import ImpossibleError
 from cardwright.gronky.card import Card
 from cardwright.gronky.gronkyutil import GANG, TITLE
 from cardwright.handling.moves import shuffle
+from cardwright.support.chance import Seed, seeded
 
 
 class Deck:
@@ -21,7 +21,7 @@ class Deck:
     def draw(self) -> Card:
         """Remove the top card and return it."""
         if not self._ids:
-            raise ImpossibleError("cannot draw a card: the deck is empty")
+            raise ImpossibleError("deck-is-empty", "cannot draw a card: the deck is empty")
         return Card(self._ids.pop(0))
 
     def __len__(self) -> int:

@@ -1,7 +1,7 @@
 """The titles and gangs of the Gronky deck, and the id of each card."""
 
 from cardwright.cards.words import fold
-from cardwright.errors import UnreadableError, did_you_mean, quoted, with_hint
+from cardwright.errors import UnreadableError, did_you_mean
 
 TITLE = [
     "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten",
@@ -19,5 +19,5 @@ def _index(word: str, words: list[str], what: str) -> int:
     for index, known in enumerate(words):
         if fold(known) == fold(str(word)):
             return index
-    problem = f"there is no {what} called {quoted(word)}"
-    raise UnreadableError(with_hint(problem, did_you_mean(str(word), words)))
+    template, hint = "there is no {part} called {name:quoted}", did_you_mean(str(word), words)
+    raise UnreadableError("no-such-title-or-gang", template, hint=hint, part=what, name=str(word))

@@ -1,11 +1,16 @@
 """The five-option menu: display, sort and search a hand. plan3.txt has the design."""
 
+if __name__ == "__main__":  # before the other imports, which take a while
+    from cardwright.support.interrupts import heed_ctrl_c
+
+    heed_ctrl_c()
+
 import sys
 import time
 from collections.abc import Iterable, Sequence
+from random import Random
 
 from cardwright import limits
-from cardwright.arguments import whole
 from cardwright.cards.card import Card as AnyCard
 from cardwright.cards.deck import AnyDeck, deck_named, layout
 from cardwright.cards.deck import Deck as Pack
@@ -13,21 +18,27 @@ from cardwright.errors import ImpossibleError, counted, quoted
 from cardwright.gronky.card import Card
 from cardwright.gronky.deck import Deck
 from cardwright.gronky.gronkyutil import GANG, TITLE, convertCardToId
-from cardwright.pile import Pile
-from cardwright.sorting import search, sort
+from cardwright.handling.pile import Pile
+from cardwright.handling.sorting import search, sort
+from cardwright.support.arguments import whole
+from cardwright.support.chance import seeded
 
 _GRONKY = deck_named("gronky")
 
 
 def main(size: int | None = None, seed: int | None = None, deck: AnyDeck = "gronky") -> None:
     """Deal a hand and offer the menu until the user quits, or their input ends."""
-    pack = Pack.load(deck)
+    pack, random = Pack.load(deck), seeded(seed)
+    if layout(pack).named or not pack.ranks:
+        template = "the menu needs a deck of ranks and suits, unlike {deck:quoted}"
+        raise ImpossibleError("menu-needs-suits", template, deck=pack.name)
     most = min(len(pack.cards), limits.CARDS_IN_A_SLOW_SORT)
     if size is not None and not 1 <= size <= most:
-        raise ImpossibleError(f"a hand holds from 1 to {most} {pack.name} cards, not {size}")
+        template = "a hand holds from 1 to {most} {deck} cards, not {size}"
+        raise ImpossibleError("bad-hand-size", template, most=most, deck=pack.name, size=size)
     try:
         size = size or _ask("How many cards in your hand", most)
-        hand = _deal(whole(size, "a number of cards"), seed, pack)
+        hand = _deal(whole(size, "a number of cards"), random, pack)
         print(f"You hold {counted(size, 'card')}.")
         _menu(hand, pack)
     except (EOFError, KeyboardInterrupt):
@@ -50,10 +61,10 @@ def thinking() -> None:
     print()
 
 
-def _deal(size: int, seed: int | None, pack: Pack) -> Pile:
+def _deal(size: int, random: Random, pack: Pack) -> Pile:
     if pack != _GRONKY:
-        return Pile.full(pack).shuffle(seed).take(size)
-    deck = Deck(seed)
+        return Pile.full(pack).shuffle(random).take(size)
+    deck = Deck(random)
     return Pile([deck.draw() for _ in range(size)])
 
 
@@ -138,7 +149,7 @@ def _ask(question: str, most: int) -> int:
 
 
 if __name__ == "__main__":
-    from cardwright.streams import guarded_streams, settled
+    from cardwright.support.streams import guarded_streams, settled
 
     with guarded_streams():
         settled(0)

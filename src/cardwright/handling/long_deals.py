@@ -17,7 +17,8 @@ _MOST_ACTIONS_PER_CARD = 200
 
 def long_order(pattern: Pattern, size: int) -> Indexes:
     """The indexes in the order shown."""
-    if (rounds := halvings(pattern, size)) is not None:
+    rounds = halvings(pattern, size)
+    if rounds is not None:
         return _from_ranges(rounds, size)
     if size <= _SHORT:
         return np.array(short_order(pattern, size), dtype=np.int64)
@@ -49,7 +50,8 @@ def by_rounds(word: Word, size: int) -> Indexes:
     order = np.empty(size, dtype=np.int64)
     left = np.arange(size, dtype=np.int32)
     phase = 0
-    while held := len(left):
+    while len(left):
+        held = len(left)
         # Rounds that show nothing leave the pile as it is.
         wait = int(shows[np.searchsorted(shows, phase) % len(shows)] - phase) % word.period
         phase = (phase + wait // held * held) % word.period

@@ -16,7 +16,8 @@ def matching(fitting: Mapping[P, Sequence[int]]) -> dict[P, int] | None:
         asked_by: dict[int, P] = {}
         waiting, free = deque([place]), None
         while waiting and free is None:
-            for number in fitting[asker := waiting.popleft()]:
+            asker = waiting.popleft()
+            for number in fitting[asker]:
                 if number not in asked_by:
                     asked_by[number] = asker
                     if number not in holder:
@@ -25,7 +26,8 @@ def matching(fitting: Mapping[P, Sequence[int]]) -> dict[P, int] | None:
                     waiting.append(holder[number])
         if free is None:
             return None
-        while (taker := asked_by[free]) != place:
+        while asked_by[free] != place:
+            taker = asked_by[free]
             holder[free] = taker
             free, held[taker] = held[taker], free
         holder[free], held[place] = place, free

@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 from random import Random
 from typing import Any, TypeVar
 
-from cardwright.errors import ImpossibleError, counted
+from cardwright.errors import ImpossibleError, Message
 
 T = TypeVar("T")
 Over = Callable[[Sequence[T]], Sequence[T]]
@@ -19,14 +19,16 @@ class TooFew(ImpossibleError):
     """A move asks for more than the pile holds, or for a negative number."""
 
     def __init__(self, asked: str, size: int) -> None:
-        super().__init__(f"cannot {asked}: the pile holds {size:,}")
+        super().__init__(
+            "too-few", "cannot {asked}: the pile holds {size:,}", asked=asked, size=size
+        )
         self.asked, self.size = asked, size
 
 
 def need(cards: Sequence[T], n: int, verb: str) -> None:
     """Refuse unless there are n cards to handle."""
     if not 0 <= n <= len(cards):
-        raise TooFew(f"{verb} {counted(n, 'card')}", len(cards))
+        raise TooFew(Message("move", "{verb} {count:counted card}", verb=verb, count=n), len(cards))
 
 
 def cut(cards: Sequence[T], n: int) -> list[T]:
@@ -38,7 +40,7 @@ def cut(cards: Sequence[T], n: int) -> list[T]:
 def under(cards: Sequence[T], n: int) -> list[T]:
     """Put n under, one at a time, so that the count wraps."""
     if n < 0:
-        raise TooFew(f"put {counted(n, 'card')} under", len(cards))
+        raise TooFew(Message("move-under", "put {count:counted card} under", count=n), len(cards))
     return cut(cards, n % len(cards)) if cards else []
 
 
@@ -102,7 +104,10 @@ def bury(cards: Sequence[T], n: int, depth: int) -> list[T]:
     """Slip the top n, as a block, under the next `depth`."""
     need(cards, n, "bury")
     if not 0 <= depth <= len(cards) - n:
-        raise TooFew(f"bury {counted(n, 'card')} under {depth:,}", len(cards))
+        asked = Message(
+            "move-bury", "bury {count:counted card} under {depth:,}", count=n, depth=depth
+        )
+        raise TooFew(asked, len(cards))
     return [*cards[n : n + depth], *cards[:n], *cards[n + depth :]]
 
 
@@ -121,6 +126,13 @@ def unfaro(cards: Sequence[T], out: bool, n: int | None = None) -> list[T]:
     for card, index in zip(cards, faro(range(len(cards)), out, n), strict=True):
         before[index] = card
     return before
+
+
+def swap(cards: Sequence[T], one: int, other: int) -> list[T]:
+    """Exchange the cards at two indexes."""
+    swapped = list(cards)
+    swapped[one], swapped[other] = swapped[other], swapped[one]
+    return swapped
 
 
 def monge(cards: Sequence[T]) -> list[T]:

@@ -7,7 +7,7 @@ from itertools import accumulate, chain, count, cycle, islice, repeat
 from math import log1p
 
 from cardwright import limits
-from cardwright.errors import UnreadableError, WrongTypeError, did_you_mean, quoted, with_hint
+from cardwright.errors import UnreadableError, WrongTypeError, did_you_mean
 
 NAMED = {
     "count": "Put one card under and show the next, then put two under and show the next, then "
@@ -27,7 +27,7 @@ class Word:
         self.starts = [0, *accumulate(length for _, length in self.runs)]
         self.period = self.starts[-1]
         self._before = {
-            letter: [0, *accumulate(length * (each == letter) for each, length in self.runs)]
+            letter: [0, *accumulate(length if each == letter else 0 for each, length in self.runs)]
             for letter in "DU"
         }
         self.downs = self._before["D"][-1]
@@ -87,7 +87,11 @@ Pattern = Word | Skips
 def pattern_name(text: str) -> str:
     """The pattern in its one plain spelling."""
     if not isinstance(text, str):
-        raise WrongTypeError(f"a pattern is text such as 'DU', not {quoted(repr(text))}")
+        raise WrongTypeError(
+            "pattern-not-text",
+            "a pattern is text such as 'DU', not {given:quoted}",
+            given=repr(text),
+        )
     squeezed = "".join(text.split())
     return squeezed.lower() if squeezed.lower() in NAMED else squeezed.upper()
 
@@ -95,22 +99,25 @@ def pattern_name(text: str) -> str:
 def read_pattern(text: str) -> Word:
     """Read a word of D and U."""
     plain = pattern_name(text)
-    if stray := _RUN.sub("", plain):
+    stray = _RUN.sub("", plain)
+    if stray:
         hint = did_you_mean(text, NAMED) or (
             "use D (show) and U (put under), each with an optional number after it, "
             "or count, spell or spell-last"
         )
-        problem = f"cannot read {quoted(stray[0])} in the pattern {quoted(text)}"
-        raise UnreadableError(with_hint(problem, hint))
+        template = "cannot read {stray:quoted} in the pattern {pattern:quoted}"
+        raise UnreadableError("bad-pattern", template, hint=hint, stray=stray[0], pattern=text)
     word = Word((letter, int(number or 1)) for letter, number in _RUN.findall(plain))
     if not word.downs:
-        raise UnreadableError(f"the pattern {quoted(text)} has no D, so it never shows a card")
+        template = "the pattern {pattern:quoted} has no D, so it never shows a card"
+        raise UnreadableError("pattern-shows-nothing", template, pattern=text)
     return word
 
 
 def instructions(text: str) -> str:
     """How to deal by the pattern, for a person who holds the cards."""
-    if (how := NAMED.get(pattern_name(text))) is None:
+    how = NAMED.get(pattern_name(text))
+    if how is None:
         runs = read_pattern(text).runs
         steps = (f"show {n:,}" if letter == "D" else f"put {n:,} under" for letter, n in runs)
         how = f"{', '.join(steps).capitalize()}, and repeat until no card is left."
@@ -139,7 +146,8 @@ def halvings(pattern: Pattern, size: int) -> Iterator[range] | None:
 
 def _halvings(left: range, first_shown: int) -> Iterator[range]:
     while left:
-        if shown := left[first_shown::2]:
+        shown = left[first_shown::2]
+        if shown:
             yield shown
         left, first_shown = left[1 - first_shown :: 2], (first_shown + len(left)) % 2
 

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 
 from cardwright.cards.card import Card, face_of
-from cardwright.cards.deck import deck_named, layout
+from cardwright.cards.deck import Deck, aces_in, deck_named, layout
+from cardwright.cards.words import fold
 
 HANDS = (
     "high card",
@@ -26,33 +28,60 @@ _BY_SHAPE = {(2, 1): 1, (2, 2): 2, (3, 1): 3, (3, 2): 6, (4, 1): 7}
 
 
 def is_poker_card(card: Card) -> bool:
-    """Whether it has a suit and a usual rank: by its name, or as one of thirteen in any words."""
+    """Whether it has a suit, and a rank whose place among the usual thirteen is known."""
     face = face_of(card)
-    if face.kind != "suited" or face.deck is None:
-        return False
-    own, usual = (
-        {(rank.value, rank.rank) for rank in layout(deck).bare_ranks}
-        for deck in (face.deck, deck_named("standard"))
-    )
-    return own <= usual or Counter(value for value, _ in own) == Counter(range(1, 14))
+    return face.kind == "suited" and face.deck is not None and bool(_heights(face.deck))
 
 
 def height(card: Card) -> int:
     """2 for a two, up to 14 for an ace."""
-    return ACE if card.value == 1 else int(card.value or 0)
+    deck = face_of(card).deck
+    assert deck is not None
+    return _heights(deck)[card.rank]
+
+
+@lru_cache(maxsize=32)
+def _heights(deck: Deck) -> dict[str, int]:
+    """By the ranks' usual names or codes; or else by their order, if one end of it is the ace."""
+    design, usual = layout(deck).design, layout(deck_named("standard")).design.rank_index
+    places = [usual.get(fold(rank)) for rank in design.ranks]
+    if len(places) == 13 and None in places and design.rank_codes:
+        places = [usual.get(fold(code)) for code in design.rank_codes]
+    if len(places) < 13 and {"1", "11", "12", "13"} & set(design.ranks):
+        return {}
+    known = [place for place in places if place is not None]
+    if len(set(known)) == len(places):
+        return {
+            rank: place + 1 if place else ACE
+            for rank, place in zip(design.ranks, known, strict=True)
+        }
+    by_value = [rank for _, rank in sorted(zip(design.values, design.ranks, strict=True))]
+    aces = [design.ranks[index] for index in aces_in(design)]
+    if not aces and set(design.values) == set(range(2, ACE + 1)):
+        aces = by_value[-1:]
+    if (
+        len(set(design.values)) != 13
+        or len(by_value) != 13
+        or aces not in (by_value[:1], by_value[-1:])
+    ):
+        return {}
+    by_value.remove(aces[0])
+    return {rank: number for number, rank in enumerate([*by_value, *aces], 2)}
 
 
 def strength(cards: Collection[Card]) -> Strength:
     """Greater for a hand that wins, and equal for a tie. Given five to seven poker cards."""
     heights = sorted(map(height, cards), reverse=True)
     found = [_by_ranks(heights)]
-    if top := _straight(heights):
+    top = _straight(heights)
+    if top:
         found.append((HANDS.index("straight"), top))
     ((suit, length),) = Counter(card.suit for card in cards).most_common(1)
     if length >= 5:
         suited = sorted((height(card) for card in cards if card.suit == suit), reverse=True)
         found.append((HANDS.index("flush"), *suited[:5]))
-        if top := _straight(suited):
+        top = _straight(suited)
+        if top:
             found.append((HANDS.index("straight flush"), top))
     return max(found)
 
@@ -67,7 +96,9 @@ def _by_ranks(heights: list[int]) -> Strength:
     (first, most), (second, next_most) = groups[:2]
     if most == 3 and next_most >= 2:
         second = max(rank for rank, count in groups[1:] if count >= 2)
-    made = [first] * min(4, most) + [second] * 2 * (most < 4 and next_most >= 2)
+    made = [first] * min(4, most)
+    if most < 4 and next_most >= 2:
+        made += [second, second]
     kickers = (Counter(heights) - Counter(made)).elements()
     return (of_a_shape(most, next_most), *[*made, *kickers][:5])
 

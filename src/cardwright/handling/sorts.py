@@ -100,7 +100,8 @@ def binary_search(keys: Sequence[Any], wanted: Any) -> Iterator[tuple[int, int, 
     """Each probe's low, middle and high index. The last middle is the card, if it is there."""
     low, high = 0, len(keys) - 1
     while low <= high:
-        yield low, (middle := (low + high) // 2), high
+        middle = (low + high) // 2
+        yield low, middle, high
         if keys[middle] == wanted:
             return
         if keys[middle] < wanted:

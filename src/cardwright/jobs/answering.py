@@ -3,12 +3,11 @@
 import warnings
 from pkgutil import resolve_name
 
-from cardwright.budget import Progress
 from cardwright.errors import CardwrightError
 from cardwright.jobs import JOBS
-from cardwright.jobs.page_wording import for_the_page, marked
+from cardwright.jobs.page_wording import refusal
 from cardwright.jobs.request import Json, Request
-from cardwright.language.source import RoutineError
+from cardwright.support.budget import Progress
 
 
 def answer(job: str, body: str | bytes, progress: Progress) -> Json:
@@ -18,9 +17,9 @@ def answer(job: str, body: str | bytes, progress: Progress) -> Json:
             warnings.simplefilter("always", UserWarning)
             result = resolve_name(f"cardwright.jobs.{JOBS[job]}")(Request(body, progress))
     except CardwrightError as error:
-        mistakes = list(map(marked, error.mistakes if isinstance(error, RoutineError) else ()))
-        return {"error": {"message": for_the_page(str(error)), "mistakes": mistakes}}
+        return {"error": refusal(error)}
     except MemoryError:
-        return {"error": {"message": "this needs more memory than the machine will give"}}
-    said = dict.fromkeys(for_the_page(str(warning.message)) for warning in caught)
+        message = "this needs more memory than the machine will give"
+        return {"error": {"code": "out-of-memory", "message": message}}
+    said = dict.fromkeys(str(warning.message) for warning in caught)
     return {"result": result, "warnings": list(said)}

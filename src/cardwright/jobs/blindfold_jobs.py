@@ -2,20 +2,23 @@
 
 from cardwright import limits
 from cardwright.cards.card import in_a_line, pasteable
-from cardwright.equal_piles import blindfold as split_in_two
 from cardwright.errors import UnreadableError
+from cardwright.handling.equal_piles import blindfold as split_in_two
+from cardwright.handling.pile import as_laid, pile_within
 from cardwright.jobs.request import Json, Request
-from cardwright.pile import as_laid, pile_within
 from cardwright.render.player.deal_reels import blindfold_reel
 
 
 def blindfold(request: Request) -> Json:
     """The `cards`, with those at the positions in `turn` turned over; or else a random pile."""
-    if (typed := request.get("cards", str)) is None:
+    typed = request.get("cards", str)
+    if typed is None:
         trick = split_in_two(seed=request.get("seed", int))
-    elif pile := pile_within(typed, None, limits.CARDS_IN_A_DRAWN_HAND, column=request.column()):
-        trick = split_in_two(pile.flip(request.get("turn", list) or []))
     else:
-        raise UnreadableError("the pile is empty; type some cards, or ask for a random pile")
+        pile = pile_within(typed, None, limits.CARDS_IN_A_DRAWN_HAND, column=request.column())
+        if not pile:
+            template = "the pile is empty; type some cards, or ask for a random pile"
+            raise UnreadableError("no-pile-typed", template)
+        trick = split_in_two(pile.flip(request.get("turn", list) or []))
     cards = in_a_line(pasteable(*laid) for laid in as_laid(trick.start))
     return {"cards": cards, "reel": blindfold_reel(trick)}

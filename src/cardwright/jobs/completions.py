@@ -9,6 +9,9 @@ from cardwright.language.vocabulary.verbs import VERBS
 # The parser knows these by heart, so no table has their help.
 _STATEMENTS = {
     "start CARDS": "puts the cards in `hand`, top card first",
+    "deck CARDS": "begins a game: the cards lie shuffled in `deck`, and `hand` is empty",
+    "deck:": 'the same, with a line for each card, such as `4 "Fox": creature, cost = 1`',
+    "using DECK": "names the routine's deck; or write `using deck:`, and indent a deck file below",
     "choose x from LIST": "the spectator's free choice",
     "decide x from LIST": "a blank: a value for Design to find, which may end `knowing a, b`",
     "decide order": "a blank: the stack, straight after `start`",
@@ -29,6 +32,7 @@ _STATEMENTS = {
     "define name(a, b):": "names a block",
 }
 _STANDS_FOR = {"P": "PILE", "C": "CARD", "I": "POSITION", "G": "POSITION", "face-up": "face up"}
+_STANDS_FOR |= {"W": "WORD", "L": "CARDS", "from-P": "from PILE", "to-P": "to PILE"}
 
 
 def completions() -> list[Json]:
@@ -47,5 +51,5 @@ def completions() -> list[Json]:
 
 def _readable(form: str) -> str:
     """A move's form, with its letters spelt out and what may be left out in brackets."""
-    form = re.sub(r"(\S+)\?", r"[\1]", form).replace("...", ", …")
+    form = re.sub(r"(\S+)\?", r"[\1]", form).replace("...", ", …").replace(" ,", ",")
     return re.sub(r"[\w-]+", lambda word: _STANDS_FOR.get(word[0], word[0]), form)

@@ -8,8 +8,7 @@ from cardwright.render.wording.words import card_word
 
 def design(request: Request) -> Json:
     """Up to `count` designs. With `best`, the likeliest to work, if none is certain."""
-    routine = request.routine()
-    found = routine.design(
+    found = request.routine().design(
         count=request.get("count", int) or 1,
         best=bool(request.get("best", bool)),
         seed=request.get("seed", int),
@@ -20,7 +19,6 @@ def design(request: Request) -> Json:
         "verdict": found.verdict,
         "complete": found.complete,
         "summary": list(map(for_the_page, summary(found, short=True))),
-        "doubts": [for_the_page(each) for each in found.warnings if each not in routine.warnings],
         "overview": overview and _part(overview),
         "designs": [
             {"routine": each.routine, "parts": list(map(_part, parts(found, each)))}

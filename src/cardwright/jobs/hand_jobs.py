@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from cardwright import limits, sorting
+from cardwright import limits
 from cardwright.cards.card import in_a_line
 from cardwright.cards.deck import layout
 from cardwright.errors import UnreadableError
+from cardwright.handling import sorting
+from cardwright.handling.pile import Pile, deck_in, pile_within
 from cardwright.handling.sorts import SORTS
 from cardwright.jobs.request import Json, Request
-from cardwright.pile import Pile, deck_in, pile_within
 from cardwright.render.player.sort_reels import METHODS, probe_sentence, search_reel, sort_reel
 
 
@@ -34,7 +35,7 @@ def sort(request: Request) -> Json:
 
 def search(request: Request) -> Json:
     if not request.text("card").strip():
-        raise UnreadableError("name a card to look for")
+        raise UnreadableError("no-card-typed", "name a card to look for")
     hand, order = _hand(request), _order(request)
     found = sorting.search(request.text("card"), hand, **order)
     return {
@@ -46,7 +47,8 @@ def search(request: Request) -> Json:
 
 def _lowest_first(hand: Pile, order: dict[str, Any]) -> list[Json]:
     """What decides between two cards, and then what breaks a tie."""
-    if (deck := deck_in(hand)) is None or all(card.id is None for card in hand):
+    deck = deck_in(hand)
+    if deck is None or not deck.ranks or all(card.id is None for card in hand):
         return []
     deck = deck.ordered(**order)
     design = layout(deck).design
@@ -59,8 +61,9 @@ def _lowest_first(hand: Pile, order: dict[str, Any]) -> list[Json]:
 
 def _hand(request: Request) -> Pile:
     most, column = limits.CARDS_IN_A_DRAWN_HAND, request.column()
-    if not (hand := pile_within(request.text("cards"), request.deck(), most, column=column)):
-        raise UnreadableError("the hand is empty; deal one, or type some cards")
+    hand = pile_within(request.text("cards"), request.deck(), most, column=column)
+    if not hand:
+        raise UnreadableError("no-hand-typed", "the hand is empty; deal one, or type some cards")
     return hand
 
 

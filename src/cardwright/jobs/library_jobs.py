@@ -6,17 +6,22 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-from cardwright import tricks
+from cardwright import limits, tricks
+from cardwright.cards.card import in_a_line, pasteable
 from cardwright.cards.deck import Deck, aces_in, deck_names, layout
 from cardwright.errors import UnreadableError, quoted
+from cardwright.formats.deck_files import is_a_deck_file
+from cardwright.formats.decoding import names_in_source
+from cardwright.formats.files import text_in
+from cardwright.formats.lists import labels_in
 from cardwright.jobs.completions import completions
 from cardwright.jobs.request import Json, Request
-from cardwright.reading.files import decoded
+from cardwright.perform.performance import layout_of
 from cardwright.render.svg.faces import card_svg
 from cardwright.routine import Routine
-from cardwright.running.record.performance import layout_of
 
 _PREVIEWED = 4
+_EXAMPLE_CARDS = 7
 _HERE = Path(__file__).parent
 # The wheel holds a copy of the manual's page, and a checkout holds the page itself.
 _REFERENCES = [_HERE / "language.md", _HERE.parents[2] / "docs" / "language.md"]
@@ -59,18 +64,30 @@ def open_file(request: Request) -> Json:
     try:
         data = base64.b64decode(request.text("base64"), validate=True)
     except ValueError:
-        raise UnreadableError("the file did not arrive as base64") from None
-    return {"text": decoded(data, quoted(request.text("name")))}
+        raise UnreadableError("not-base64", "the file did not arrive as base64") from None
+    name, most = quoted(request.text("name")), limits.WORKBOOK_BYTES_ON_THE_PAGE
+    names_in = labels_in if request.get("of_cards", bool) else names_in_source
+    return {"text": text_in(data, name, most, names_in)}
 
 
 def deck(request: Request) -> Json:
-    found = request.deck() or Deck.load("standard")
-    design = layout(found).design
-    faces = layout(found).faces
+    found = request.deck_of_cards() or Deck.load("standard")
+    design, text = layout(found).design, request.text("deck_text")
     return {
         "name": found.name,
-        "example": f"{faces[0]}..{faces[len(design.ranks) - 1]}",
+        "is_a_list": bool(text) and not is_a_deck_file(text),
+        "example": _example_cards(found),
         "size": len(found.cards),
         "sorts_by": [design.suit_word, design.rank_word],
         "has_ace": bool(aces_in(design)),
     }
+
+
+def _example_cards(deck: Deck) -> str:
+    """One whole suit, or a few different cards of a deck that lists its own."""
+    design, faces = layout(deck).design, layout(deck).faces
+    if design.ranks and design.copies:
+        return f"{faces[0]}..{faces[len(design.ranks) - 1]}"
+    return in_a_line(
+        pasteable(card, True) for card in [*dict.fromkeys(deck.cards)][:_EXAMPLE_CARDS]
+    )

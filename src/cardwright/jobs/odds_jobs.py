@@ -2,7 +2,7 @@
 
 from cardwright.jobs.page_wording import for_the_page
 from cardwright.jobs.request import Json, Request
-from cardwright.language import kinds, tree
+from cardwright.language import tree, types
 from cardwright.prove.odds import Distribution, Odds
 from cardwright.render.wording import chances
 from cardwright.render.wording.verdicts import brief_percentage, shortened
@@ -14,19 +14,18 @@ _MOST_ROWS, _MOST_IDEAS = 300, 4
 def odds(request: Request) -> Json:
     """A table for each `measure`, and one more for any expression in `of`."""
     routine = request.routine()
-    found = routine.odds(of=request.text("of").strip() or None, progress=request.progress)
-    doubts = [warning for warning in found.warnings if warning not in routine.warnings]
+    found = routine.odds(of=request.question(), progress=request.progress)
     measured = [table.text for table in found.measures]
     return {
         "tables": list(map(_table, found.measures)) or _works_or_fails(found),
         "ideas": [idea for idea in _ideas(routine) if idea not in measured],
         "summary": list(map(for_the_page, chances.closing(found, short=True))),
-        "doubts": list(map(for_the_page, doubts)),
     }
 
 
 def _works_or_fails(found: Odds) -> list[Json]:
-    if not found.claims or (chance := found.probability) is None:
+    chance = found.probability
+    if not found.claims or chance is None:
         return []
     rows = [
         {"value": word, "row": row, "size": float(size), "chance": brief_percentage(size)}
@@ -40,11 +39,11 @@ def _ideas(routine: Routine) -> list[str]:
     ideas = []
     for statement in program_of(routine).block:
         match statement:
-            case tree.Let(variable=name, value=value) if value.kind == "number":
+            case tree.Let(variable=name, value=value) if value.type == types.NUMBER:
                 ideas.append(name.name)
-            case tree.Let(variable=name, value=value) if value.kind == "card":
+            case tree.Let(variable=name, value=value) if value.type == types.CARD:
                 ideas.append(f"position({name.name})")
-            case tree.Choose(value=value) if value.kind == kinds.PILE:
+            case tree.Choose(value=value) if value.type == types.CARDS:
                 ideas += [f"position({name.name})" for name in statement.sets()]
     return [*dict.fromkeys(ideas)][:_MOST_IDEAS]
 

@@ -9,8 +9,6 @@ from cardwright.errors import counted, quoted
 from cardwright.jobs.request import Json
 from cardwright.language import tree
 from cardwright.language.program import Program
-from cardwright.language.runtime.table import Outcomes, Site, Table
-from cardwright.language.runtime.values import PileName
 from cardwright.language.vocabulary.choices import (
     CHOICES,
     Drops,
@@ -20,8 +18,11 @@ from cardwright.language.vocabulary.choices import (
     Packets,
     PileOrders,
 )
-from cardwright.running.choosers.asking import Asking
-from cardwright.running.stage import Real
+from cardwright.language.vocabulary.machine import Machine, Outcomes, Site
+from cardwright.language.vocabulary.values import PileName
+from cardwright.perform.choosers.asking import Asking
+from cardwright.perform.concrete import Real
+from cardwright.render.player.audience import rests_on_faces
 
 _PROMPTS = {
     "any": "Choose a number",
@@ -40,6 +41,14 @@ _CLICKS = {
     PileOrders: ("order", "the piles in order, the top one first"),
     Packets: ("packets", "the last card of each packet that you run off"),
 }
+_BY_NAME = {"prompt": "Name a card", "clicks": "one", "cards": []}
+_BY_CHANCE = {
+    "prompt": "This choice rests on cards that lie face down",
+    "how": "To make it yourself, tick “See through the backs”.",
+    "options": [],
+    "form": "",
+    "cards": [],
+}
 
 
 class Spectator(Asking):
@@ -48,7 +57,7 @@ class Spectator(Asking):
     Its `cards` pair each card that may be clicked with what a click stands for. `clicks` says that
     `one` click is an answer, or the `only` kind to offer. Or else several, among `size` positions,
     make a `set`, an `order` or the ends of `packets`. An answer that must be typed may have
-    some `likely` ones.
+    some `likely` ones. `audience` has what differs while the backs are hidden.
     """
 
     def __init__(
@@ -58,7 +67,7 @@ class Spectator(Asking):
         self.asked: Json | None = None
         self._program = program
 
-    def choose(self, table: Table, site: Site, outcomes: Outcomes) -> Any:
+    def choose(self, table: Machine, site: Site, outcomes: Outcomes) -> Any:
         try:
             return super().choose(table, site, outcomes)
         finally:
@@ -69,8 +78,28 @@ class Spectator(Asking):
                 usual = {"prompt": prompt, "mixes": mixes, "clicks": "one", "cards": [], "how": ""}
                 usual["likely"] = _FEW if site.kind == "repeat" else []
                 self.asked = self.question._asdict() | usual | self._special(table, site, outcomes)
+                self.asked["audience"] = self._for_the_audience(table, site, outcomes)
 
-    def _special(self, table: Table, site: Site, outcomes: Outcomes) -> Json:
+    def _for_the_audience(self, table: Machine, site: Site, outcomes: Outcomes) -> Json:
+        """Neither the options nor the cards that are offered may give a face away."""
+        if not isinstance(outcomes, Options):
+            return {}
+        if all(table.is_up(card) for pile in table.piles for card in pile):
+            return {}
+        options = outcomes.options
+        if all(isinstance(option, Real) and table.is_up(option) for option in options):
+            return {}
+        for statement in filter(tree.is_free_choice, tree.statements(self._program.block)):
+            if statement.span.line == site.line and rests_on_faces(statement):
+                return _BY_CHANCE
+        types = {int} if isinstance(options, range) else set(map(type, options))
+        if types == {Card}:
+            return _BY_NAME
+        if types == {Real} or not types & {Card, Real, tuple}:
+            return {}
+        return _BY_CHANCE
+
+    def _special(self, table: Machine, site: Site, outcomes: Outcomes) -> Json:
         if isinstance(outcomes, Options):
             return {} if site.ways else _among(table, outcomes, site.name or self._move_at(site))
         if isinstance(outcomes, Drops):
@@ -97,11 +126,11 @@ class Spectator(Asking):
         return self._program.source.text(moves[0]) if len(moves) == 1 else None
 
 
-def _among(table: Table, outcomes: Options, name: str | None) -> Json:
+def _among(table: Machine, outcomes: Options, name: str | None) -> Json:
     cards = list(_clickable(table, outcomes))
     if isinstance(outcomes.options, range):
         named = f" for {quoted(name)}" if name else ""
-        how = "Pick a number, or click the card at that position." * bool(cards)
+        how = "Pick a number, or click the card at that position." if cards else ""
         return {"cards": cards, "how": how, "prompt": _PROMPTS["any"] + named}
     if len({answer for _, answer in cards}) < len(outcomes.options):
         return {}
@@ -109,7 +138,7 @@ def _among(table: Table, outcomes: Options, name: str | None) -> Json:
     return {"cards": cards, "prompt": f"Choose {thing} by clicking it", "clicks": "only"}
 
 
-def _clickable(table: Table, outcomes: Options) -> Iterator[tuple[int, int]]:
+def _clickable(table: Machine, outcomes: Options) -> Iterator[tuple[int, int]]:
     """Each card's number, with the index of the option that it stands for."""
     options, current = outcomes.options, table.piles[table.current]
     if isinstance(options, range):

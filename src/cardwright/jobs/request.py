@@ -4,11 +4,13 @@ import json
 from typing import Any, TypeVar
 
 from cardwright import limits
-from cardwright.budget import Progress
 from cardwright.cards.deck import Deck, deck_named, deck_names
-from cardwright.errors import UnreadableError, quoted
-from cardwright.pile import Cards
-from cardwright.routine import Routine
+from cardwright.errors import UnreadableError
+from cardwright.handling.pile import Cards
+from cardwright.jobs.page_wording import ROUTINE
+from cardwright.language.using import names_a_deck
+from cardwright.routine import Routine, program_of
+from cardwright.support.budget import Progress
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -30,30 +32,44 @@ class Request:
         except (ValueError, RecursionError):
             self._fields = None
         if not isinstance(self._fields, dict):
-            raise UnreadableError("the request is not a JSON object")
+            raise UnreadableError("bad-request", "the request is not a JSON object")
         self.progress = progress
 
     def get(self, key: str, kind: type[T]) -> T | None:
         value = self._fields.get(key)
         if value is None or type(value) is kind:
             return value
-        raise UnreadableError(f"the request's {quoted(key)} must be {_KINDS[kind]}")
+        template = "the request's {key:quoted} must be {kind}"
+        raise UnreadableError("bad-request-field", template, key=key, kind=_KINDS[kind])
 
     def text(self, key: str) -> str:
         return self.get(key, str) or ""
 
     def deck(self) -> Deck | None:
         """The deck in `deck_text`, or the built-in one named in `deck`."""
-        if (text := self.get("deck_text", str)) is not None:
+        text = self.get("deck_text", str)
+        if text is not None:
             limits.check(len(text), limits.WRITTEN_FILE_BYTES, "characters in the deck")
             return Deck.parse(text)
-        if (name := self.text("deck")) and name not in deck_names():
-            raise UnreadableError(f"there is no built-in deck {quoted(name)}")
+        name = self.text("deck")
+        if name and name not in deck_names():
+            template = "there is no built-in deck {name:quoted}"
+            raise UnreadableError("no-such-built-in-deck", template, name=name)
         return deck_named(name) if name else None
+
+    def deck_of_cards(self) -> Deck | None:
+        """The one that a `routine` names in its text, or else the one that is given."""
+        if names_a_deck(self.text("routine")):
+            return program_of(self.routine(start=[])).deck
+        return self.deck()
+
+    def question(self) -> str | None:
+        """An expression to measure, besides those in the routine."""
+        return self.text("of").strip() or None
 
     def column(self) -> str | None:
         """Where the `cards` are, if they were pasted as a table."""
         return self.text("column").strip() or None
 
     def routine(self, start: Cards | None = None) -> Routine:
-        return Routine.parse(self.text("routine"), start=start, deck=self.deck())
+        return Routine.parse(self.text("routine"), name=ROUTINE, start=start, deck=self.deck())

@@ -2,7 +2,6 @@
 
 import json
 
-from cardwright.chance import seeded
 from cardwright.errors import UnreadableError, counted
 from cardwright.jobs.page_wording import for_the_page, marked
 from cardwright.jobs.questions import Spectator
@@ -10,18 +9,19 @@ from cardwright.jobs.request import Json, Request
 from cardwright.language.source import RoutineError
 from cardwright.prove.proof import Share
 from cardwright.render.player.colours import colours
-from cardwright.render.player.playback import playback_following
+from cardwright.render.player.playback import playback_as_viewed
 from cardwright.render.player.reels import run_reel
 from cardwright.render.wording import verdicts
 from cardwright.render.wording.cribs import CribTable, crib_tables
-from cardwright.routine import choices_in, first_kept, performed, program_of, warnings_in
+from cardwright.routine import choices_in, first_kept, performed, program_of
+from cardwright.support.chance import seeded
 
 _MOST_ROWS = 3000
 
 
 def check(request: Request) -> Json:
-    """The mistakes, or else the warnings and the choices that a proof can be split by."""
-    found: Json = {"mistakes": [], "doubts": [], "choices": []}
+    """The mistakes, or else the choices that a proof can be split by."""
+    found: Json = {"mistakes": [], "choices": []}
     found["colours"] = colours(request.text("routine"))
     try:
         routine = request.routine()
@@ -32,7 +32,6 @@ def check(request: Request) -> Json:
     choices = dict.fromkeys(key for site, key in keys if site.is_called(key))
     return found | {
         "blanks": routine.has_blanks,
-        "doubts": list(map(marked, warnings_in(routine))),
         "choices": [{"key": key, "name": verdicts.choice_called(key)} for key in choices],
     }
 
@@ -41,11 +40,13 @@ def perform(request: Request) -> Json:
     """A `replay`, or a run from the `answers` and the `seed`. With `ask`, it stops for the next."""
     routine, question, html = request.routine(), None, request.get("html", bool)
     answers = request.get("answers", list) or []
+    ask = bool(request.get("ask", bool)) and not html
     if not all(isinstance(answer, int | str | None) for answer in answers):
-        raise UnreadableError("an answer is a number, a text or null")
-    if (replay := request.get("replay", str)) is not None:
+        raise UnreadableError("bad-answer", "an answer is a number, a text or null")
+    replay = request.get("replay", str)
+    if replay is not None:
         performance = routine.perform(replay=replay)
-    elif (ask := bool(request.get("ask", bool)) and not html) or answers:
+    elif ask or answers:
         chooser = Spectator(answers, seeded(request.get("seed", int)), ask, program_of(routine))
         performance = performed(routine, chooser)
         question = chooser.asked
@@ -53,7 +54,8 @@ def perform(request: Request) -> Json:
         performance = first_kept(lambda seed: routine.perform(seed=seed), request.get("seed", int))
     if html:
         title, card = request.get("title", str), request.get("followed", int)
-        return {"html": playback_following(performance, title, card)}
+        see_through = not request.get("backs_hidden", bool)
+        return {"html": playback_as_viewed(performance, title, card, see_through)}
     return {"reel": run_reel(performance, waiting=question is not None), "question": question}
 
 
@@ -71,7 +73,7 @@ def prove(request: Request) -> Json:
         # As text, since a browser would round the long numbers in it.
         "replay": proof.counterexample and json.dumps(proof.as_json() | {"cribs": [], "by": None}),
         "summary": list(map(for_the_page, verdicts.summary(proof, short=True))),
-        "doubts": list(map(for_the_page, proof.warnings[len(routine.warnings) :])),
+        "doubts": list(map(for_the_page, proof.warnings)),
         "chart": chart,
         "cribs": list(map(_crib, crib_tables(routine, proof))),
     }
@@ -79,7 +81,7 @@ def prove(request: Request) -> Json:
 
 def _crib(crib: CribTable) -> Json:
     size, part = len(crib.rows), crib._replace(rows=crib.rows[:_MOST_ROWS])
-    rest = f", of which {_MOST_ROWS:,} are here; Print has them all" * (size > _MOST_ROWS)
+    rest = f", of which {_MOST_ROWS:,} are here; Print has them all" if size > _MOST_ROWS else ""
     caption = f"The crib for line {crib.line}: {counted(size, 'row')}{rest}."
     return part.as_json() | {"size": size, "caption": caption}
 
@@ -88,6 +90,6 @@ def _bar(share: Share) -> Json:
     height = share.estimate.value if share.estimate else share.probability
     return {
         "verdict": share.verdict,
-        "chance": verdicts.chance_of(share, short=True),
+        "chance": for_the_page(verdicts.chance_of(share, short=True)),
         "height": float(share.verdict == "proved" if height is None else height),
     }

@@ -8,19 +8,18 @@ from typing import NamedTuple
 from cardwright import limits
 from cardwright.cards.card import Card, Laid, in_a_line
 from cardwright.cards.order import ascending, in_own_words, word_for
-from cardwright.dealing import arrange, deal, deal_steps, one_each, spells, words_following
 from cardwright.errors import ImpossibleError, LimitError, UnreadableError
+from cardwright.formats.lists import read_list
+from cardwright.handling.dealing import arrange, deal, deal_steps, one_each, spells, words_following
 from cardwright.handling.patterns import instructions
-from cardwright.jobs.page_wording import for_the_page
 from cardwright.jobs.request import Json, Request
-from cardwright.reading.lists import read_list
+from cardwright.perform.choosers.told import read_wishes
 from cardwright.render.player.deal_reels import deal_reel
 from cardwright.render.player.reels import run_reel
 from cardwright.render.svg.sheets import TITLE, Note, sheet_pages
 from cardwright.render.wording.stacks import arrangement_remarks
 from cardwright.render.wording.verdicts import choice_called
 from cardwright.routine import starts_face_up
-from cardwright.running.choosers.told import read_wishes
 
 
 class _Stack(NamedTuple):
@@ -35,9 +34,10 @@ class _Stack(NamedTuple):
 def stack(request: Request) -> Json:
     """For a `routine`, or else a `pattern`. The cards are wanted as typed, unless `ascending`."""
     most, column = limits.CARDS_IN_A_ROUTINE, request.column()
-    laid = read_list(request.text("cards"), request.deck(), most, column=column)
-    if not (typed := [card for card, _ in laid]):
-        raise UnreadableError("no cards were given; type some, such as `AS..KS`")
+    laid = read_list(request.text("cards"), request.deck_of_cards(), most, column=column)
+    typed = [card for card, _ in laid]
+    if not typed:
+        raise UnreadableError("no-cards-typed", "no cards were given; type some, such as `AS..KS`")
     wanted = ascending(typed) if request.get("ascending", bool) else typed
     by_pattern = request.get("routine", str) is None
     found = _for_pattern(request, typed, wanted) if by_pattern else _for_routine(request, wanted)
@@ -58,7 +58,8 @@ def stack(request: Request) -> Json:
 
 def _for_pattern(request: Request, typed: list[Card], wanted: list[Card]) -> _Stack:
     pattern, words = request.text("pattern"), None
-    if given := request.text("words").strip():
+    given = request.text("words").strip()
+    if given:
         words = words_following(typed, one_each(given, len(typed)), wanted)
     elif spells(pattern):
         own = request.deck() if request.get("deck_text", str) else None
@@ -84,10 +85,12 @@ def _for_routine(request: Request, wanted: list[Card]) -> _Stack:
     typed = filter(None, re.split(r";|\s+(?=\w+\s*=)", request.text("choose").strip()))
     routine, wishes = request.routine(start=[]), read_wishes([*typed])
     found = routine.arrange(wanted, choose=wishes)
-    remarks = for_the_page(arrangement_remarks(found))
+    remarks = arrangement_remarks(found)
     if found.start is None:
-        raise ImpossibleError(remarks)
-    deck, reel = request.deck(), run_reel(found.performance) if found.performance else None
+        code = "stack-undecided" if found.unique is None else "no-such-stack"
+        raise ImpossibleError(code, "{remarks}", remarks=remarks)
+    deck = request.deck_of_cards()
+    reel = run_reel(found.performance) if found.performance else None
     chosen = (f"{choice_called(key)} = {', then '.join(each)}" for key, each in wishes.items())
     notes = [
         ("Choices", "; ".join(chosen)),

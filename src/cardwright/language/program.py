@@ -1,30 +1,56 @@
 """A routine that has been parsed and checked whole."""
 
 import re
-import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from cardwright import limits
-from cardwright.budget import UNLIMITED, Budget
-from cardwright.cards.card import Card
-from cardwright.cards.deck import Deck, deck_of
-from cardwright.errors import WrongTypeError, quoted
+from cardwright.cards.card import described, face_of
+from cardwright.cards.deck import Deck, deck_named, home_deck
+from cardwright.cards.words import fold
+from cardwright.errors import (
+    AmbiguousError,
+    Message,
+    UnreadableError,
+    WrongTypeError,
+    with_hint,
+)
+from cardwright.formats.lists import read_list
+from cardwright.formats.notation import Reader, as_ranks
+from cardwright.handling.pile import Cards, Pile, as_laid
 from cardwright.language import tree
-from cardwright.language.checking import doubts, meanings
-from cardwright.language.checking.kind_checker import KindChecker
+from cardwright.language.checking import meanings
+from cardwright.language.checking.knowing import Knowing
+from cardwright.language.checking.misreadings import misreadings
 from cardwright.language.checking.names import Names
-from cardwright.language.checking.suiting import unsuited
+from cardwright.language.checking.starts import ambiguity, mixed_facing
+from cardwright.language.checking.suiting import described_in_vain, unsuited
+from cardwright.language.checking.type_checker import TypeChecker
 from cardwright.language.pack import Pack
-from cardwright.language.parsing.parser import Parser
 from cardwright.language.source import Mistake, Source, Span, routine_error
-from cardwright.pile import Pile, as_laid
-from cardwright.process import deep_stack, few_collections
-from cardwright.reading.lists import read_list
+from cardwright.language.syntax.bare_words import BareWords
+from cardwright.language.syntax.cursor import ParseError
+from cardwright.language.syntax.lexer import Line, outline
+from cardwright.language.syntax.own_words import OwnWords
+from cardwright.language.syntax.parser import Parser
+from cardwright.language.syntax.starts import at_home
+from cardwright.language.types import Type
+from cardwright.language.using import take_deck
+from cardwright.language.vocabulary.verbs import VERBS
+from cardwright.support.budget import UNLIMITED, Budget
+from cardwright.support.process import deep_stack, few_collections
 
 GIVEN = Span(0, 0, 0)  # the place of a start that is not in the text
 _OF_A_START = r"\b(cards?|decks?|face\s+(up|down))\s*\Z|\swithout\s"
+
+
+class CardsToCome(NamedTuple):
+    """In place of a start: one will be found, among the cards of this deck if that is known."""
+
+    deck: Deck | None = None
 
 
 @dataclass(frozen=True)
@@ -34,13 +60,24 @@ class Program:
     source: Source
     block: tree.Block
     names: Names
-    slot_kinds: list[str]
+    slot_types: list[Type]
     start: tree.Start | None
-    deck: Deck | None  # the one that was given
-    warnings: tuple[Mistake, ...]
+    deck: Deck | None  # the one that was given, or that `using` names
+    dealt: Deck | None  # the one that its written cards were read in
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.source.lines[: self.source.own])
+
+    def deck_to_carry(self, listed: bool) -> Deck | None:
+        """The one that a copy of the text must name, if its start is `listed` card by card."""
+        if self.deck or not listed or self.dealt == deck_named("standard"):
+            return self.deck
+        return self.dealt
 
     def starting(self, start: tree.Start) -> "Program":
-        """The same routine from other cards."""
+        """The same routine from other cards of its own deck."""
+        start = _in_place_of(self.start, start)
         block = [start if statement is self.start else statement for statement in self.block]
         return replace(self, start=start, block=block if self.start else [start, *block])
 
@@ -52,26 +89,29 @@ class Program:
     def blanks(self) -> list[tree.Blank]:
         return [s for s in tree.statements(self.block) if isinstance(s, tree.Blank)]
 
-    def measuring(self, kept: tree.Measure | None) -> "Program":
-        """The same routine with no measure but this one. A block may be left empty."""
-        if not (dropped := set(self.measures) - {kept}):
-            return self
-        return replace(self, block=_without(self.block, dropped))
-
     def adding(self, of: Sequence[str], budget: Budget) -> "Program":
         """The same routine, with a measure of each of these expressions at its end."""
         given = self.start if self.start and self.start.span == GIVEN else None
-        text = "\n".join(self.source.lines)
-        return parse(text, self.source.name, self.deck, given, budget, of) if of else self
+        return parse(self.text, self.source.name, self.deck, given, budget, of) if of else self
+
+    def refuse_new_cards(self, so: str, hint: str) -> None:
+        """For a job that only rearranges the cards."""
+        for move in tree.statements(self.block):
+            if isinstance(move, tree.Move) and VERBS[move.word].makes_cards:
+                problem = Message("adds-cards", "this brings in new cards, {so}", so=so)
+                raise routine_error(self.source, [Mistake.at(move.span, problem, hint)])
 
     def checked_pack(self, claims: bool = True) -> Pack:
         """The cards on the table, once it is clear that the routine's words suit them."""
         if self.start is None:
-            hint = "begin with a line such as `start 10 cards`; a command also takes --start"
+            hint = Message("how-to-start", "begin with a line such as `start 10 cards`")
             first = self.block[0].span if self.block else Span(1, 0, 1)
-            raise routine_error(self.source, [Mistake.at(first, "there is no `start`", hint)])
-        pack = Pack.of(self.start, self.deck)
-        if mistakes := list(unsuited(pack, self.block, claims)):
+            raise routine_error(
+                self.source, [Mistake.at(first, Message("no-start", "there is no `start`"), hint)]
+            )
+        pack = Pack.of(self.start, self.block, self.deck)
+        mistakes = list(unsuited(pack, self.block, claims))
+        if mistakes:
             raise routine_error(self.source, mistakes)
         return pack
 
@@ -80,82 +120,119 @@ def parse(
     text: str,
     name: str,
     deck: Deck | None,
-    start: tree.Start | None = None,
+    start: Cards | tree.Start | CardsToCome | None = None,
     budget: Budget = UNLIMITED,
     of: Sequence[str] = (),
 ) -> Program:
     """Check a whole text, and raise one error that holds every mistake."""
     if not isinstance(text, str):
-        raise WrongTypeError(f"a routine is text, not {quoted(repr(text))}")
+        raise WrongTypeError(
+            "routine-is-not-text", "a routine is text, not {given:quoted}", given=repr(text)
+        )
     limits.check(sum(map(len, [text, *of])), limits.ROUTINE_BYTES, "characters in the routine")
     source = Source(text, name, of)
+    mistakes: list[Mistake] = []
+    lines = outline(source, mistakes, budget)
+    try:
+        deck = take_deck(source, lines, deck)
+    except ParseError as complaint:
+        raise routine_error(source, [complaint.mistake]) from None
+    given, dealt = _given(start, deck)
+    own_words = OwnWords(deck, dealt, start_is_replaced=given is not None)
+    if given and isinstance(given.cards, list):
+        own_words.learn_cards(card for card in given.cards if face_of(card).traits)
     with deep_stack(), few_collections():
-        parser = Parser(source, deck, deck_of(_listed(start)) if start else None, budget)
-        block = parser.routine()
-        mistakes = parser.mistakes
-        mistakes += _misplaced(block)
-        names = Names(block, parser.unread, mistakes, budget)
-        kinds = KindChecker(source, block, names, mistakes, budget)
+        block, names = _read(source, lines, own_words, given, mistakes, budget)
+        types = TypeChecker(source, block, names, mistakes, budget)
         meanings.settle(block, names)
+        if not mistakes:
+            Knowing(block, names).settle()
+            mistakes += misreadings(source, block, names, budget)
     own = next((s for s in block if isinstance(s, tree.Start)), None)
-    if (effective := start or own) and effective.cards != []:  # with none, they come later
-        mistakes += unsuited(Pack.of(effective, deck), block, claims=True)
+    effective = _in_place_of(own, given) if given else own
+    if effective and effective.cards != []:  # with none, they come later
+        pack = Pack.of(effective, block, deck)
+        mistakes += unsuited(pack, block, claims=True)
+        mistakes += described_in_vain(pack, own) if own else []
     if mistakes:
         raise routine_error(source, mistakes)
     budget.check()
-    found = [] if start else parser.doubts
-    found += doubts.about_the_lines(block, source)
-    program = Program(source, block, names, kinds.of_slot, own, deck, tuple(found))
-    if start and own and start.cards == []:  # the cards to come lie as the routine's own do
-        start = replace(start, face_up=own.face_up)
-    return program.starting(start) if start else program
+    program = Program(source, block, names, types.of_slot, own, deck, deck or own_words.dealt)
+    if given and own and given.cards == []:  # the cards to come lie as the routine's own do
+        given = replace(given, face_up=own.face_up)
+    return program.starting(given) if given else program
 
 
-def given_start(cards: str | Iterable[object], deck: Deck | None) -> tree.Start:
-    """A list of cards in any form, or what would follow `start`, from outside the routine."""
+def _read(
+    source: Source,
+    lines: list[Line],
+    own: OwnWords,
+    given: tree.Start | None,
+    mistakes: list[Mistake],
+    budget: Budget,
+) -> tuple[tree.Block, Names]:
+    """A routine's own names come first. It is read again if another name turns out to be known."""
+    bare = BareWords(own)
+    while True:
+        parser = Parser(source, own, budget)
+        block = parser.routine(lines)
+        found = [*parser.mistakes, *_misplaced(block)]
+        names = Names(block, parser.unread, found, budget, bare.unanswered)
+        start = next((s for s in block if isinstance(s, tree.Start)), None)
+        start = _in_place_of(start, given) if given else start
+        if not bare.learn(names.meaningless, start, block):
+            mistakes += found
+            return block, names
+
+
+def _in_place_of(own: tree.Start | None, given: tree.Start) -> tree.Start:
+    """A game stays one, and its cards keep the tags and numbers that it gives them."""
+    if own is None or not own.game:
+        return given
+    traits, cards = {card: face_of(card).traits for card in own.named}, given.cards
+    if isinstance(cards, list):
+        labels = {fold(card.name): card for card in own.named if face_of(card).kind == "label"}
+        cards = [card if card in traits else labels.get(fold(card.name), card) for card in cards]
+        cards = [described(card, traits[card]) if card in traits else card for card in cards]
+    return replace(given, cards=cards, game=True, named=own.named)
+
+
+def _given(
+    start: Cards | tree.Start | CardsToCome | None, deck: Deck | None
+) -> tuple[tree.Start | None, Deck | None]:
+    """A start from outside the routine, and the deck of its cards."""
+    if start is None:
+        return None, None
+    if isinstance(start, CardsToCome):
+        return tree.Start(GIVEN, [], False), start.deck
+    if not isinstance(start, tree.Start):
+        start = _given_start(Pile(start, deck) if isinstance(start, Mapping) else start, deck)
+    if not isinstance(start.cards, list):
+        return start, None
+    deck = deck or home_deck(start.cards)
+    return replace(start, cards=at_home(start.cards, deck)), deck
+
+
+def _given_start(cards: Cards, deck: Deck | None) -> tree.Start:
+    """A list of cards in any form, or what would follow `start`."""
     if isinstance(cards, str) and re.search(_OF_A_START, cards, re.I):
         program = parse(f"start {' '.join(cards.replace(';', ',').split())}", "--start", deck)
         assert program.start is not None
-        start, found = program.start, [warning.problem for warning in program.warnings]
+        return replace(program.start, span=GIVEN)
+    items = []
+    if isinstance(cards, str) and "\n" not in cards.strip():
+        with suppress(UnreadableError):
+            items = Reader(cards, deck, limits.CARDS_IN_A_ROUTINE).items()
+    if items:
+        laid = as_ranks([each for item in items for each in item.cards])
+        found = ambiguity(items, False, deck)
     else:
-        laid = as_laid(cards) if isinstance(cards, Pile) else None
-        laid = read_list(laid or cards, deck, limits.CARDS_IN_A_ROUTINE)
-        start = tree.Start(GIVEN, [card for card, _ in laid], False)
-        typed = cards if isinstance(cards, str) else ""
-        found = list(doubts.about_a_start(typed, laid, deck)) if typed or len(laid) > 1 else []
-    for doubt in found:
-        warnings.warn(doubt, stacklevel=3)
-    return replace(start, span=GIVEN)
-
-
-def _without(block: tree.Block, dropped: set[tree.Measure]) -> tree.Block:
-    """A copy of the blocks, which shares their simple statements."""
-    defines = {s: replace(s) for s in block if isinstance(s, tree.Define)}
-
-    def kept(block: tree.Block) -> tree.Block:
-        return [copied(statement) for statement in block if statement not in dropped]
-
-    def copied(statement: tree.Statement) -> tree.Statement:
-        match statement:
-            case tree.Define():
-                defines[statement].body = kept(statement.body)
-                return defines[statement]
-            case tree.Call(define=tree.Define() as define):
-                return replace(statement, define=defines[define])
-            case tree.If(branches=branches, otherwise=otherwise):
-                branches = [replace(branch, body=kept(branch.body)) for branch in branches]
-                return replace(statement, branches=branches, otherwise=kept(otherwise or []))
-            case tree.Either():
-                return replace(statement, ways=list(map(kept, statement.ways)))
-            case tree.Compound():
-                return replace(statement, body=kept(statement.body))
-        return statement
-
-    return kept(block)
-
-
-def _listed(start: tree.Start) -> list[Card]:
-    return start.cards if isinstance(start.cards, list) else []
+        listed = as_laid(cards) if isinstance(cards, Pile) else cards
+        laid = read_list(listed, deck, limits.CARDS_IN_A_ROUTINE)
+        found = mixed_facing(laid)
+    if found:
+        raise AmbiguousError(with_hint(*found))
+    return tree.Start(GIVEN, [card for card, _ in laid], False)
 
 
 def _misplaced(block: tree.Block) -> Iterator[Mistake]:
@@ -163,37 +240,82 @@ def _misplaced(block: tree.Block) -> Iterator[Mistake]:
     start = moved = None
     lines = [s for s in block if not isinstance(s, tree.Define | tree.Say)]
     after_start = [two for one, two in pairwise(lines) if isinstance(one, tree.Start)]
-    after_start = after_start or lines[:1] * all(type(s) is not tree.Start for s in lines)
+    if not any(isinstance(line, tree.Start) for line in lines):
+        after_start = lines[:1]
     for statement in tree.statements(block):
         if isinstance(statement, tree.Either) and len(statement.ways) < 2:
-            yield Mistake.at(statement.span, "this `either` has no `or`", "add `or:` on a new line")
+            yield Mistake.at(
+                statement.span,
+                Message("either-without-or", "this `either` has no `or`"),
+                "add `or:` on a new line",
+            )
         if isinstance(statement, tree.Start | tree.Define) and statement not in outermost:
-            word = "start" if isinstance(statement, tree.Start) else "define"
-            yield Mistake.at(statement.span, f"`{word}` cannot be inside a block")
+            word = _word_of(statement) if isinstance(statement, tree.Start) else "define"
+            yield Mistake.at(
+                statement.span,
+                Message("inside-a-block", "`{word}` cannot be inside a block", word=word),
+            )
         if isinstance(statement, tree.DecideOrder) and statement not in after_start:
             hint = "put it on the line after `start`, outside any block"
-            yield Mistake.at(statement.span, "`decide order` comes straight after `start`", hint)
+            if any(isinstance(line, tree.OpeningShuffle) for line in lines):
+                hint = "`deck` shuffles its cards, so begin with `start` instead"
+            yield Mistake.at(
+                statement.span,
+                Message("order-misplaced", "`decide order` comes straight after `start`"),
+                hint,
+            )
+        if isinstance(statement, tree.DecideOrder) and any(map(_counts_vary, block)):
+            hint = 'write the counts out, as in `24x "land"`'
+            yield Mistake.at(
+                statement.span,
+                Message("stack-counts-vary", "a stack needs the same cards in every run"),
+                hint,
+            )
         if isinstance(statement, tree.DecideMoves):
             inside = (s for s in tree.statements(statement.body) if isinstance(s, tree.Blank))
-            yield from (Mistake.at(s.span, "a blank cannot be inside another") for s in inside)
+            yield from (
+                Mistake.at(s.span, Message("blank-in-a-blank", "a blank cannot be inside another"))
+                for s in inside
+            )
     for statement in block:
         if isinstance(statement, tree.Start):
             if start:
-                yield Mistake.at(statement.span, f"the routine has started, on line {start}")
+                yield Mistake.at(
+                    statement.span,
+                    Message("second-start", "the routine has started, on line {line}", line=start),
+                )
             elif moved:
                 yield Mistake.at(
-                    statement.span, f"`start` must come before the move on line {moved}"
+                    statement.span,
+                    Message(
+                        "start-after-a-move",
+                        "`{word}` must come before the move on line {line}",
+                        word=_word_of(statement),
+                        line=moved,
+                    ),
                 )
             start = statement.span.line
             size = (
                 None if isinstance(statement.cards, list) else tree.written_number(statement.cards)
             )
             if (size or 0) > limits.CARDS_IN_A_ROUTINE:
-                problem = f"too many cards: the limit is {limits.CARDS_IN_A_ROUTINE:,}"
+                problem = Message(
+                    "too-many-cards-to-start",
+                    "too many cards: the limit is {limit:,}",
+                    limit=limits.CARDS_IN_A_ROUTINE,
+                )
                 yield Mistake.at(statement.span, problem)
         elif not moved and not isinstance(statement, tree.Define):
             early = (s for s in tree.statements([statement]) if _needs_cards(s))
             moved = next((s.span.line for s in early), None)
+
+
+def _word_of(start: tree.Start) -> str:
+    return "deck" if start.game else "start"
+
+
+def _counts_vary(statement: tree.Statement) -> bool:
+    return isinstance(statement, tree.Start) and isinstance(statement.cards, tree.Copies)
 
 
 def _needs_cards(statement: tree.Statement) -> bool:

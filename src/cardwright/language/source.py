@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from cardwright.errors import CardwrightError, LimitError, printable, with_hint
+from cardwright.errors import CardwrightError, LimitError, Message, as_message, printable, with_hint
 
 MOST_MISTAKES = 100
+ADDED = "--of"  # the name for the text of a measure that is added to a routine
 
 _LINE_END = re.compile("\r\n|[\n\r\x0b\x0c\x85\u2028\u2029]")
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\xad]")
@@ -33,9 +34,19 @@ class Mistake(NamedTuple):
     problem: str
     hint: str = ""
 
+    @property
+    def code(self) -> str:
+        """A short name for the problem, which stays the same when the words change."""
+        return as_message(self.problem).code
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        """The values that the problem was worded from."""
+        return dict(as_message(self.problem).fields)
+
     @classmethod
     def at(cls, span: Span, problem: str, hint: str = "") -> "Mistake":
-        """A mistake that marks this span."""
+        """A mistake that marks this span. The problem is a `Message`, or else has no code."""
         return cls(span.line, span.start + 1, span.end - span.start, problem, hint)
 
 
@@ -50,34 +61,37 @@ class Source:
 
     def place(self, line: int) -> tuple[str, int]:
         """The name of the text that holds a line, and the line's number there."""
-        return (self.name, line) if line <= self.own else ("--of", 1)
+        return (self.name, line) if line <= self.own else (ADDED, 1)
 
     def text(self, span: Span) -> str:
         """What is written there."""
         return " ".join(self.lines[span.line - 1][span.start : span.end].split())
 
-    def mark(self, mistake: Mistake, notes: Iterable[str] = ()) -> str:
+    def mark(self, mistake: Mistake, notes: Iterable[str] = ()) -> Message:
         """The message, with its line quoted and the place underlined."""
+        template = "{name}:{line}:{column}: {problem}{excerpt:indented}{notes:indented}"
+        return Message("mistake", template, **self._fields(mistake), notes=list(notes))
+
+    def warning(self, mistake: Mistake) -> Message:
+        """Like `mark`, for something that does not stop the routine."""
+        template = "{name}:{line}:{column}: warning: {problem}{excerpt:indented}"
+        return Message("warning", template, **self._fields(mistake))
+
+    def _fields(self, mistake: Mistake) -> dict[str, Any]:
         line = self.lines[mistake.line - 1].rstrip()
         start = mistake.column - 1
         skipped = start - 30 if start > 60 and len(line) > 72 else 0
         shown = "".join(map(_one_column, line[skipped : skipped + 100]))
         carets = "^" * max(1, min(mistake.length, len(shown) - start + skipped))
-        name, line_there = self.place(mistake.line)
-        number = f"  {line_there}"
-        return "\n".join(
-            [
-                f"{printable(name)}:{line_there}:{mistake.column}: "
-                + with_hint(mistake.problem, mistake.hint),
-                f"{number} | {shown}",
-                f"{' ' * len(number)} | {' ' * (start - skipped)}{carets}",
-                *(f"  {note}" for note in notes),
-            ]
-        )
-
-    def warning(self, mistake: Mistake) -> str:
-        """Like `mark`, for something that does not stop the routine."""
-        return self.mark(mistake._replace(problem=f"warning: {mistake.problem}"))
+        name, number = self.place(mistake.line)
+        margin = " " * len(str(number))
+        return {
+            "name": printable(name),
+            "line": number,
+            "column": mistake.column,
+            "problem": with_hint(mistake.problem, mistake.hint),
+            "excerpt": [f"{number} | {shown}", f"{margin} | {' ' * (start - skipped)}{carets}"],
+        }
 
 
 class RoutineError(CardwrightError, ValueError):
@@ -100,8 +114,9 @@ def routine_error(
     ordered = sorted(set(mistakes))
     reports = [source.mark(mistake, notes) for mistake in ordered[:MOST_MISTAKES]]
     if len(ordered) > MOST_MISTAKES:
-        reports.append(f"There are more; these are the first {MOST_MISTAKES}.")
-    error = kind("\n".join(reports))
+        template = "There are more; these are the first {limit}."
+        reports.append(Message("more-mistakes", template, limit=MOST_MISTAKES))
+    error = kind("mistakes", "{reports:lines}", reports=reports)
     error.mistakes = tuple(
         m._replace(line=source.place(m.line)[1]) for m in ordered[:MOST_MISTAKES]
     )

@@ -8,14 +8,16 @@ from typing import Any, TypeGuard
 
 from cardwright.cards.card import Card
 from cardwright.language.source import Span
+from cardwright.language.types import ANY, Type
 
-HAND, SHOWN = 0, 1  # the piles that are always there
+STARTING, SHOWN = 0, 1  # the piles that are always there; the first is `hand`, or a game's `deck`
+VACUOUS = ("all", "some", "distinct")  # the summaries that would give a verdict on no items
 
 
 @dataclass(eq=False, repr=False)
 class Expression:
     span: Span
-    kind: str = field(default="?", kw_only=True)  # see kinds.py
+    type: Type = field(default=ANY, kw_only=True)
 
     def parts(self) -> Iterable[Expression]:
         return ()
@@ -23,7 +25,7 @@ class Expression:
 
 @dataclass(eq=False, repr=False)
 class Constant(Expression):
-    value: int | str | Card
+    value: int | str | Card  # a truth is an int too
 
 
 @dataclass(eq=False, repr=False)
@@ -66,7 +68,7 @@ class Operation(Expression):
 
     Besides the written ones: `list` is `[a, b]`, `index` is `a[b]`, `negate` is `-a`, `options`
     is the comma list after `in` or `from`, `if` is `b if a else c`, `join` is `+` of lists, and
-    `count up` and its like are `count(pile, up)`.
+    `count up` and `count down` are `count(pile, up)` and its opposite.
     """
 
     name: str
@@ -121,9 +123,21 @@ class Each(Expression):
     body: Expression
     variable: Name
     items: Expression
+    filtered: bool = False  # the body is `not test or ...` for `all`, and `test and ...` for `some`
 
     def parts(self) -> Iterable[Expression]:
         return self.items, self.body
+
+
+@dataclass(eq=False, repr=False)
+class Copies(Expression):
+    """Cards whose counts may have to be worked out: so many of each group, in turn."""
+
+    counts: list[Expression]
+    groups: list[tuple[Card, ...]]
+
+    def parts(self) -> Iterable[Expression]:
+        return self.counts
 
 
 @dataclass(eq=False, repr=False)
@@ -151,10 +165,14 @@ Block = list[Statement]
 
 @dataclass(eq=False, repr=False)
 class Start(Statement):
-    cards: list[Card] | Expression
+    cards: list[Card] | Expression  # a list, a number of cards, or `Copies`
     face_up: bool
+    game: bool = False  # it is a `deck`, so its pile has that name, and an `OpeningShuffle` follows
+    named: list[Card] = field(default_factory=list)  # with those that it has no copy of
 
     def expressions(self) -> Iterable[Expression]:
+        if isinstance(self.cards, Copies):
+            return self.cards.counts
         return [self.cards] if isinstance(self.cards, Expression) else []
 
 
@@ -173,6 +191,10 @@ class Move(Statement):
 
     def expressions(self) -> Iterable[Expression]:
         return [*self.amounts, *(index for pile in self.piles for index in pile.parts())]
+
+
+class OpeningShuffle(Move):
+    """The second half of a `deck` statement."""
 
 
 @dataclass(eq=False, repr=False)
@@ -315,7 +337,7 @@ class With(Compound):
 
 
 class OnPile(With):
-    """`shuffle p` and its like: one move, of the whole of another pile."""
+    """`shuffle p`, `deal 2 from p to q` and their like: one move, of another pile."""
 
 
 @dataclass(eq=False, repr=False)
@@ -380,7 +402,8 @@ def statements(block: Block) -> Iterator[Statement]:
     """Every statement in a block, at any depth, in the order of the text."""
     waiting = block[::-1]
     while waiting:
-        yield (statement := waiting.pop())
+        statement = waiting.pop()
+        yield statement
         for inner in list(statement.blocks())[::-1]:
             waiting += inner[::-1]
 
@@ -389,7 +412,8 @@ def within(expressions: Iterable[Expression]) -> Iterator[Expression]:
     """These expressions and all their parts."""
     waiting = list(expressions)[::-1]
     while waiting:
-        yield (expression := waiting.pop())
+        expression = waiting.pop()
+        yield expression
         waiting += list(expression.parts())[::-1]
 
 
@@ -407,6 +431,18 @@ def with_parts(node: Any, change: Callable[[Expression], Expression]) -> dict[st
         if name != "again"
         if any(isinstance(v, Expression) for v in (value if type(value) is list else [value]))
     }
+
+
+def bindings(statement: Statement) -> list[tuple[Name, Expression]]:
+    """Each variable that a statement sets, with the value or the options that it is set from."""
+    match statement:
+        case Assignment(value=value) | DecideValue(value=value):
+            return [(variable, value) for variable in statement.sets()]
+        case For():
+            return [(statement.variable, statement.items)]
+        case Call(define=Define(parameters=parameters)):
+            return list(zip(parameters, statement.arguments, strict=True))
+    return []
 
 
 def is_spread(option: Expression) -> bool:
@@ -427,7 +463,7 @@ def is_operation(expression: Expression, *names: str) -> TypeGuard[Operation]:
 
 def written_number(expression: Expression) -> int | None:
     """The number, if it is simply written out."""
-    if isinstance(expression, Constant) and isinstance(expression.value, int):
+    if isinstance(expression, Constant) and type(expression.value) is int:
         return expression.value
     return None
 

@@ -1,32 +1,38 @@
 """Find the odds: go through all the runs once for each measure, and once for the claims."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from math import sqrt
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from cardwright.budget import Budget, TooLarge
 from cardwright.cards.card import Card, face_of, place
 from cardwright.cards.deck import Deck
 from cardwright.cards.order import sort_keys
-from cardwright.errors import WrongTypeError
+from cardwright.core.desugar import Keeping
+from cardwright.errors import Message, WrongTypeError
 from cardwright.handling.poker import HANDS
 from cardwright.language import tree
 from cardwright.language.program import Program
-from cardwright.language.runtime.table import MEASURED, Watched
-from cardwright.language.runtime.values import Value, exactly, keyed
-from cardwright.language.source import Mistake
-from cardwright.process import deep_stack, few_collections
+from cardwright.language.source import Mistake, RoutineError, routine_error
+from cardwright.language.vocabulary.machine import MEASURED, Watched
+from cardwright.language.vocabulary.stops import Stop
+from cardwright.language.vocabulary.values import Value, exactly, keyed
+from cardwright.perform.choosers.told import Replayer
+from cardwright.perform.concrete import ConcreteMachine
+from cardwright.perform.performer import Performer
+from cardwright.prove import shares
 from cardwright.prove.explore.findings import Findings
 from cardwright.prove.explore.loops import LoopExplorer
 from cardwright.prove.odds import Distribution, Odds, Row
-from cardwright.prove.proof import Estimate, Obstacle
-from cardwright.prove.prover import Inquiry
+from cardwright.prove.proof import Estimate, Obstacle, in_order
+from cardwright.prove.prover import GRACE, Inquiry
 from cardwright.prove.sampling import MOST_RUNS
 from cardwright.prove.tuning import Tuning
-from cardwright.running.performer import Performer
+from cardwright.support.budget import Budget, TooLarge
+from cardwright.support.process import deep_stack, few_collections
 
 _TIME_FOR_CLAIMS = 0.25  # of that for one measure; mostly they need none
 _ANY_TIMES = "`repeat any times` does not say how likely each number of rounds is"
@@ -41,9 +47,15 @@ class Tally(NamedTuple):
     odds: Odds
     table: Distribution
     unspoilt: bool = False  # no run failed unmeasured, so the odds are those of the claims alone
+    by: Mapping[str, "Tally"] = MappingProxyType({})  # for each outcome of a choice
 
 
-def find_odds(program: Program, budget: Budget, seed: int, tuning: Tuning | None = None) -> Odds:
+Amounts = Mapping[tuple[str, Watched], Any]  # chances or runs, by ending and by what was watched
+
+
+def find_odds(
+    program: Program, budget: Budget, seed: int, tuning: Tuning | None = None, by: str | None = None
+) -> Odds:
     source, measures, limit = program.source, program.measures, budget.spent() + budget.left()
     program.checked_pack()
 
@@ -51,31 +63,41 @@ def find_odds(program: Program, budget: Budget, seed: int, tuning: Tuning | None
         budget.allow((limit - budget.spent()) * share)
         try:
             budget.check()
-            performer = Performer(program.measuring(measure), budget=budget, measuring=True)
+            performer = Performer(program, Keeping(measure=measure), budget)
         except TooLarge as large:
-            return Tally(odds := out_of_time(large), _table_like(odds))
-        return Measurer(performer, None, budget, seed, tuning).tally()
+            odds = out_of_time(large)
+            return Tally(odds, _table_like(odds))
+        return Measurer(performer, None if by is None else (by,), budget, seed, tuning).tally()
 
-    tables, warnings, known = [], list(map(source.warning, program.warnings)), []
-    for done, measure in enumerate(measures):
-        found = tally(measure, 1 / (len(measures) - done + _TIME_FOR_CLAIMS))
-        known += [found.odds] * found.unspoilt
-        line = measure.span.line if measure.span.line <= source.own else None
-        tables.append(replace(found.table, line=line, text=source.text(measure.value.span)))
-        if found.table.exact and all(row.value is None for row in found.table.rows):
-            problem = "this has no value: every run fails, or never reaches it"
-            warnings.append(source.warning(Mistake.at(measure.span, problem)))
-    if all(each.obstacle for each in known):
-        known.append(tally(None, 1).odds)
-    odds = max(known, key=_worth)
-    claims = sum(map(tree.is_claim, tree.statements(program.block)))
-    return replace(
-        odds, measures=tuple(tables), claims=claims, warnings=(*warnings, *odds.warnings)
-    )
+    def together(of_claims: Tally, of_measures: list[Tally]) -> Odds:
+        tables = []
+        for measure, found in zip(measures, of_measures, strict=True):
+            line = measure.span.line if measure.span.line <= source.own else None
+            tables.append(replace(found.table, line=line, text=source.text(measure.value.span)))
+        claims = sum(map(tree.is_claim, tree.statements(program.block)))
+        return replace(of_claims.odds, measures=tuple(tables), claims=claims)
+
+    measured = [
+        tally(measure, 1 / (len(measures) - done + _TIME_FOR_CLAIMS))
+        for done, measure in enumerate(measures)
+    ]
+    known = [each for each in measured if each.unspoilt]
+    if all(each.odds.obstacle for each in known):
+        known.append(tally(None, 1))
+    best = max(known, key=_worth)
+    if by is None:
+        return together(best, measured)
+    unmet = Tally(Odds(no_chances=_NO_RUN), Distribution(None, "", no_chances=_NO_RUN))
+    split = {
+        outcome: together(best.by.get(outcome, unmet), [m.by.get(outcome, unmet) for m in measured])
+        for outcome in sorted({o for each in [best, *measured] for o in each.by}, key=in_order)
+    }
+    return replace(together(best, measured), by=split)
 
 
-def _worth(odds: Odds) -> tuple[bool, bool, int]:
+def _worth(found: Tally) -> tuple[bool, bool, int]:
     """An exact chance is best, then knowing that there is none, then the largest sample."""
+    odds = found.odds
     return (
         odds.probability is not None,
         odds.no_chances in (_ANY_TIMES, _LUCK, _CLASH),
@@ -104,38 +126,85 @@ class Measurer(Inquiry[Tally]):
         met = set(_by_value(sample.counts)) - {exactly(row.value) for row in found.table.rows}
         if met - ({None} if found.odds.no_chances == _CLASH else set()):
             raise AssertionError(f"a random run gives a value that was said not to occur: {met}")
-        if (chance := found.odds.probability) in (0, 1):
+        chance = found.odds.probability
+        if chance in (0, 1):
             assert not sample.total("failed" if chance else "passed"), (
                 "a random run belies the odds"
             )
+        if chance != 0:
+            self._refuse_empty_summaries(sample)
+
+    def _refuse_if_nothing_is_found(self, explorer: LoopExplorer, rows: tuple[Row, ...]) -> None:
+        """A table with no value in it answers nothing, so say what becomes of the runs."""
+        findings, measure = explorer.findings, self._performer.script.keeping.measure
+        passed = findings.total("passed")[0]
+        if findings.failure and not passed and (measure or not findings.false_claim):
+            self._allow(grace=GRACE)
+            raise self._failing("every run", *self._witness.follow(explorer, *findings.failure[1:]))
+        if measure and all(row.value is None for row in rows):
+            problem = Message(
+                "measure-unreached", "no run reaches this measure and goes on to its end"
+            )
+            raise routine_error(self._source, [Mistake.at(measure.span, problem)])
+        if passed:
+            self._refuse_unreached_claims(findings)
+
+    def _failing(self, runs: str, machine: ConcreteMachine, stop: Stop | None) -> RoutineError:
+        assert stop is not None
+        stop.problem = Message(
+            "no-chances",
+            "{runs} fails, so there are no chances to give. In one, {problem}",
+            runs=runs,
+            problem=stop.problem,
+        )
+        return self._performer.error(stop, machine)
 
     def _exact(self, explorer: LoopExplorer) -> Tally:
         findings = explorer.findings
-        passed, failed, dropped = (findings.total(e)[0] for e in ("passed", "failed", "dropped"))
-        if not (kept := passed + failed):
+        if not findings.total("passed")[0] + findings.total("failed")[0]:
             raise self._all_dropped(findings, "there are no chances")
-        why = self._why_no_chances(findings)
-        rows = self._rows(
-            _by_value(findings.chances()), lambda chance: (None if why else chance / kept, None)
+        why, chances, script = (
+            self._why_no_chances(findings),
+            findings.chances(),
+            self._performer.script,
         )
-        unreached = (
-            Mistake.at(c.span, "no run reaches this claim") for c in self._unreached(findings)
-        )
+        found = self._counted(chances, why)
+        self._refuse_if_nothing_is_found(explorer, found.table.rows)
+        doubts: list[Mistake] = []
+        for name in self._by or ():
+            if self._claims:
+                shares.refuse_unjudged(findings, name, script)
+            doubts += shares.left_out(findings, name, script)
+        odds = replace(found.odds, warnings=tuple(map(self._source.warning, doubts)))
+        by = {outcome: self._counted(part, why) for outcome, part in self._split(chances).items()}
+        return Tally(odds, found.table, _is_unspoilt(chances), by)
+
+    def _split(self, amounts: Amounts) -> dict[str, Amounts]:
+        """For each outcome of the watched choice that some run is kept with."""
+        parts = defaultdict[str, dict[tuple[str, Watched], Any]](dict)
+        for key, amount in amounts.items():
+            for name, outcome in key[1]:
+                if name != MEASURED:
+                    parts[outcome][key] = amount
+        return {outcome: part for outcome, part in parts.items() if _by_value(part)}
+
+    def _counted(self, chances: Amounts, why: str | None) -> Tally:
+        totals = _by_ending(chances)
+        kept = totals["passed"] + totals["failed"]
+        rows = self._rows(_by_value(chances), lambda chance: (None if why else chance / kept, None))
         odds = Odds(
-            None if why else passed / kept,
+            None if why else Fraction(totals["passed"], kept),
             no_chances=why,
-            dropped=None if why else dropped,
-            any_dropped=bool(dropped),
-            warnings=tuple(map(self._source.warning, unreached)),
+            dropped=None if why else Fraction(totals["dropped"], kept + totals["dropped"]),
+            any_dropped=bool(totals["dropped"]),
         )
         mean = None if why else _mean({row.value: row.probability for row in _numbers(rows)})
-        table = replace(_table_like(odds), exact=not why, rows=rows, mean=mean)
-        return Tally(odds, table, ("failed", ()) not in findings.weights)
+        return Tally(odds, replace(_table_like(odds), exact=not why, rows=rows, mean=mean))
 
     def _sampled(self, explorer: LoopExplorer | None, obstacle: Obstacle) -> Tally:
         sample, findings = self._sample, explorer.findings if explorer else Findings()
         if not self._why_no_chances(findings):
-            sample.settle(self._estimates, self._allow(grace=0.05))
+            sample.settle(self._estimates, self._allow_sampling())
         why = self._why_no_chances(findings) or (None if sample.estimate() else _NO_RUN)
         odds = Odds(
             estimate=None if why else sample.estimate(),
@@ -147,24 +216,38 @@ class Measurer(Inquiry[Tally]):
         )
         if why:
             return Tally(odds, _table_like(odds))
-        counts, share = _by_value(sample.counts), self._share_of_runs()
+        if (
+            sample.failure is not None
+            and not sample.total("passed")
+            and self._performer.script.keeping.measure
+        ):
+            machine = self._performer.script.machine(Replayer(sample.failure))
+            raise self._failing("every random run", machine, self._performer.script.run(machine))
+        by = {o: self._estimated(part, odds) for o, part in self._split(sample.counts).items()}
+        unspoilt = _is_unspoilt(+sample.counts) and not sample.total("cut short")
+        return Tally(odds, self._estimated(sample.counts, odds).table, unspoilt, by)
+
+    def _estimated(self, runs: Amounts, like: Odds) -> Tally:
+        counts, share, totals = _by_value(runs), _share_of(runs), _by_ending(runs)
         rows = self._rows(counts, lambda count: (None, share(count)))
         mean = _mean_estimate({row.value: counts[row.value] for row in _numbers(rows)})
-        table = replace(_table_like(odds), rows=rows, mean_estimate=mean)
-        return Tally(odds, table, not (sample.counts["failed", ()] or sample.total("cut short")))
+        odds = replace(
+            like,
+            estimate=share(totals["passed"]),
+            samples=totals.total(),
+            samples_dropped=totals["dropped"],
+        )
+        return Tally(odds, replace(_table_like(odds), rows=rows, mean_estimate=mean))
 
     def _why_no_chances(self, findings: Findings) -> str | None:
         if self._any_times or findings.unbounded:
             return _ANY_TIMES if self._any_times else _LUCK
         return _CLASH if findings.clash or self._sample.clash else None
 
-    def _share_of_runs(self) -> Callable[[int], Estimate | None]:
-        passed, failed, unknown = map(self._sample.total, ("passed", "failed", "cut short"))
-        return lambda count: Estimate.of(count, passed + failed - count, unknown)
-
     def _estimates(self) -> Iterator[Estimate | None]:
         yield self._sample.estimate()
-        yield from map(self._share_of_runs(), set(_by_value(self._sample.counts).values()))
+        for runs in [self._sample.counts, *self._split(self._sample.counts).values()]:
+            yield from map(_share_of(runs), set(_by_value(runs).values()))
 
     def _rows(
         self,
@@ -183,7 +266,24 @@ def _table_like(odds: Odds) -> Distribution:
     return Distribution(None, "", obstacle=odds.obstacle, no_chances=odds.no_chances)
 
 
-def _by_value(amounts: Mapping[tuple[str, Watched], Fraction | int]) -> dict[Hashable, Any]:
+def _is_unspoilt(amounts: Amounts) -> bool:
+    return all(ending != "failed" or MEASURED in dict(watched) for ending, watched in amounts)
+
+
+def _by_ending(amounts: Amounts) -> Counter[str]:
+    totals = Counter[str]()
+    for (ending, _), amount in amounts.items():
+        totals[ending] += amount
+    return totals
+
+
+def _share_of(runs: Amounts) -> Callable[[int], Estimate | None]:
+    totals = _by_ending(runs)
+    kept = totals["passed"] + totals["failed"]
+    return lambda count: Estimate.of(count, kept - count, totals["cut short"])
+
+
+def _by_value(amounts: Amounts) -> dict[Hashable, Any]:
     found: dict[Hashable, Any] = defaultdict(int)
     for (ending, watched), amount in amounts.items():
         if ending in ("passed", "failed"):
@@ -235,7 +335,8 @@ def _mean(weights: dict[int, Any]) -> Fraction | None:
 def _mean_estimate(counts: dict[int, int]) -> Estimate | None:
     """With the 95% interval of the normal approximation."""
     runs = sum(counts.values())
-    if (mean := _mean(counts)) is None or runs < 2:
+    mean = _mean(counts)
+    if mean is None or runs < 2:
         return None
     squares = sum(count * value**2 for value, count in counts.items()) - runs * mean**2
     margin = 1.96 * sqrt(squares / (runs - 1) / runs)

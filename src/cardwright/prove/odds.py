@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from cardwright.language.runtime.values import plain
+from cardwright.language.vocabulary.values import plain
+from cardwright.perform.performance import FORMAT
 from cardwright.prove.proof import Estimate, Obstacle, fraction_json
-from cardwright.running.record.performance import FORMAT
 
 
 class Row(NamedTuple):
@@ -67,6 +67,7 @@ class Odds:
     samples_dropped: int = field(default=0, repr=False)
     obstacle: Obstacle | None = field(default=None, repr=False)
     warnings: tuple[str, ...] = field(default=(), repr=False)
+    by: dict[str, Odds] | None = field(default=None, repr=False, hash=False)
 
     def as_json(self) -> dict[str, Any]:
         """What `odds --json` prints."""
@@ -83,7 +84,12 @@ class Odds:
             "samples_dropped": self.samples_dropped,
             "obstacle": self.obstacle and self.obstacle.as_json(),
             "warnings": list(self.warnings),
+            "by": self.by and {outcome: each._chances() for outcome, each in self.by.items()},
         }
+
+    def _chances(self) -> dict[str, Any]:
+        whole = self.as_json()
+        return {key: whole[key] for key in ("probability", "estimate", "measures")}
 
     def _repr_svg_(self) -> str:
         from cardwright.render.svg.charts import odds_svg

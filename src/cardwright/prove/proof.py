@@ -11,8 +11,8 @@ from typing import Any, Literal, NamedTuple
 
 from cardwright.cards.card import Card, face_of, place
 from cardwright.errors import CardwrightError
-from cardwright.running.choosers.chooser import Choice, plain_json
-from cardwright.running.record.performance import FORMAT, Performance
+from cardwright.perform.choosers.chooser import Choice, plain_json
+from cardwright.perform.performance import FORMAT, Performance
 
 Verdict = Literal["proved", "refuted", "undecided"]
 
@@ -79,19 +79,17 @@ class Crib(NamedTuple):
     rows: tuple[tuple[tuple[Any, ...], Any], ...]
 
 
-class _Obstacle(NamedTuple):
+@dataclass(frozen=True)
+class Obstacle:
+    """Where the exact method gave up, and why."""
+
     line: int
     reason: str
     text: str
-
-
-class Obstacle(_Obstacle):
-    """Where the exact method gave up, and why. It unpacks as its first three fields."""
-
-    advice = ""  # what its runs differ in, and what might help
+    advice: str = field(default="", compare=False)  # what its runs differ in, and what might help
 
     def as_json(self) -> dict[str, Any]:
-        return {**self._asdict(), "advice": self.advice}
+        return dict(vars(self))
 
 
 @dataclass(frozen=True)
@@ -154,7 +152,8 @@ def _item_in_order(item: str) -> tuple[int, str, Any]:
         return 0, "", int(item)
     if item != item.lower():  # a routine's text is in lower case
         with suppress(CardwrightError):
-            return 1, face_of(card := Card(item)).family, place(card)
+            card = Card(item)
+            return 1, face_of(card).family, place(card)
     return 2, "", item
 
 
@@ -168,5 +167,7 @@ def fraction_json(fraction: Fraction | None) -> str | None:
 
 def in_digits(number: int | Fraction) -> str:
     """Like `str`, which refuses whole numbers of more than 4,300 digits."""
-    parts = [number.numerator] + [number.denominator] * (number.denominator > 1)
+    parts = [number.numerator]
+    if number.denominator > 1:
+        parts.append(number.denominator)
     return "/".join(format(Decimal(part), "f") for part in parts)

@@ -7,16 +7,18 @@ from dataclasses import replace
 from random import Random
 from typing import Generic, TypeVar
 
-from cardwright.budget import Budget, TooLarge
+from cardwright.errors import Message
 from cardwright.language import tree
-from cardwright.language.runtime.stops import OverLimit
-from cardwright.language.runtime.values import plain
 from cardwright.language.source import Mistake, RoutineError, routine_error
-from cardwright.process import deep_stack, few_collections
+from cardwright.language.vocabulary.stops import OverLimit
+from cardwright.language.vocabulary.values import plain
+from cardwright.perform.choosers.chooser import frozen
+from cardwright.perform.performer import Performer
 from cardwright.prove import shares
-from cardwright.prove.explore.batch import Trail
+from cardwright.prove.emptiness import always_empty, probes_of
 from cardwright.prove.explore.explorer import Faulty
 from cardwright.prove.explore.findings import Findings
+from cardwright.prove.explore.frontier import Trail
 from cardwright.prove.explore.growth import advice
 from cardwright.prove.explore.loops import LoopExplorer
 from cardwright.prove.proof import Counterexample, Crib, Estimate, Obstacle, Proof
@@ -24,13 +26,13 @@ from cardwright.prove.sampling import MOST_RUNS, Sample
 from cardwright.prove.state.context import Context
 from cardwright.prove.tuning import Tuning
 from cardwright.prove.witness.counterexamples import Witness
-from cardwright.running.choosers.chooser import frozen
-from cardwright.running.performer import Performer
+from cardwright.support.budget import Budget, TooLarge
+from cardwright.support.process import deep_stack, few_collections
 
 _SHARE_FOR_SAMPLING = 0.1
-_GRACE = 1.0  # seconds past the limit, for a counterexample
+GRACE = 1.0  # seconds past the limit, for a counterexample
 
-UNREACHED = "no run reaches this claim, so it is not proved"
+UNREACHED = Message("unreached-claim", "no run reaches this claim, so it is not proved")
 
 Answer = TypeVar("Answer")
 
@@ -67,6 +69,12 @@ class Inquiry(ABC, Generic[Answer]):
         self._budget.allow(min(most, (self._limit - self._budget.spent()) * share + grace))
         return self._budget
 
+    def _allow_sampling(self) -> Budget:
+        """It keeps its share, up to half a second, even if the exact work ran over."""
+        least = min(0.5, self._limit * _SHARE_FOR_SAMPLING)
+        self._budget.allow(max(least, self._limit - self._budget.spent() + 0.05))
+        return self._budget
+
     def _decide(self) -> Answer:
         most = float("inf")
         if self._any_times and self._by is None:
@@ -76,8 +84,9 @@ class Inquiry(ABC, Generic[Answer]):
         explorer = None
         try:
             budget = self._allow(most, 1 - _SHARE_FOR_SAMPLING)
+            script = self._performer.script
             explorer = LoopExplorer(
-                Context(self._performer.program, self._by, budget, self._tuning)
+                Context(script.program, script.keeping, self._by, budget, self._tuning)
             )
             try:
                 explorer.explore()
@@ -88,15 +97,16 @@ class Inquiry(ABC, Generic[Answer]):
             culprit = explorer.culprit() if explorer else None
             reason = str(large) if isinstance(large, TooLarge) else "memory ran out"
             obstacle = self._obstacle(culprit, reason)
-            obstacle.advice = advice(explorer.largest, explorer.context) if explorer else ""
+            if explorer:
+                obstacle = replace(obstacle, advice=advice(explorer.largest, explorer.context))
         return self._sampled(explorer, obstacle)
 
     def _past_a_limit(self, explorer: LoopExplorer, trail: Trail) -> Obstacle:
         """Refuse a faulty routine. One that goes past a limit may still be seen to fail."""
-        self._allow(grace=_GRACE)
-        stage, stop = self._witness.follow(explorer, trail)
+        self._allow(grace=GRACE)
+        machine, stop = self._witness.follow(explorer, trail)
         assert stop is not None, "a fault in the routine did not show itself again"
-        error = self._performer.error(stop, stage)
+        error = self._performer.error(stop, machine)
         if isinstance(stop, OverLimit) and not explorer.findings.failure:
             with suppress(RoutineError):
                 self._sample.grow(1000, self._allow(0.2))
@@ -108,30 +118,44 @@ class Inquiry(ABC, Generic[Answer]):
     def _obstacle(self, statement: tree.Statement | None, reason: str) -> Obstacle:
         if statement is None or not statement.span.line:
             return Obstacle(1, reason, "start")
-        # A step that lowering made stands for the statement that it is part of.
-        line, start, _ = statement.span
-        written = tree.statements(self._performer.program.block)
-        around = (s for s in written if s.span.line == line and s.span.start <= start < s.span.end)
-        statement = next(around, statement)
+        line = statement.span.line
         line = line if line <= self._source.own else 0  # of `--of`
         return Obstacle(line, reason, self._source.text(statement.span))
 
     def _real_runs(self) -> Sample:
         """A few random runs with real cards, to hold an answer against."""
-        sample = Sample(self._performer, self._by, Random(0), lenient=True)
-        sample.grow(self._tuning.check_runs, self._allow(0.25, grace=_GRACE + 0.25))
+        performer = self._performer
+        probes = probes_of(performer.script)
+        if probes:
+            performer = Performer(
+                performer.program, performer.script.keeping._replace(probes=probes)
+            )
+        sample = Sample(performer, self._by, Random(0), lenient=True)
+        sample.grow(self._tuning.check_runs, self._allow(0.25, grace=GRACE + 0.25))
         self._budget.doing = str  # or it would keep the tables alive
         return sample
 
-    def _unreached(self, findings: Findings) -> list[tree.Statement]:
-        return [claim for claim in self._claims if claim.span not in findings.reached]
+    def _refuse_unreached_claims(self, findings: Findings) -> None:
+        spans = [claim.span for claim in self._claims if claim.span not in findings.reached]
+        if spans:
+            raise routine_error(self._source, [Mistake.at(span, UNREACHED) for span in spans])
+
+    def _refuse_empty_summaries(self, sample: Sample) -> None:
+        mistakes: list[Mistake] = []
+        script, budget = self._performer.script, self._allow(grace=GRACE)
+        with suppress(TooLarge, MemoryError):
+            mistakes += always_empty(script, sample.probed, budget, self._tuning)
+        if mistakes:
+            raise routine_error(self._source, mistakes)
 
     def _all_dropped(self, findings: Findings, so: str) -> RoutineError:
         statements = tree.statements(self._performer.program.block)
         span = max(
             s.span for s in statements if type(s) is tree.Assume and s.span in findings.reached
         )
-        mistake = Mistake.at(span, f"no run is left, so {so}", "every run is dropped")
+        mistake = Mistake.at(
+            span, Message("no-run-left", "no run is left, so {so}", so=so), "every run is dropped"
+        )
         return routine_error(self._source, [mistake])
 
 
@@ -141,12 +165,11 @@ class Prover(Inquiry[Proof]):
     def prove(self) -> Proof:
         with deep_stack(), few_collections():
             proof = self._decide()
-            doubts = [*self._performer.program.warnings, *self._checked(proof)]
-        warnings = [*map(self._source.warning, doubts), *proof.warnings]
-        return replace(proof, claims=len(self._claims), warnings=tuple(warnings))
+            self._check(proof)
+        return replace(proof, claims=len(self._claims))
 
-    def _checked(self, proof: Proof) -> list[Mistake]:
-        """Hold the answer against random runs with real cards, and give the doubts they raise."""
+    def _check(self, proof: Proof) -> None:
+        """Hold the answer against random runs with real cards."""
         sample = self._real_runs()
         failed = [watched for ending, watched in sample.counts if ending == "failed"]
         belied = any(shares.said_to_be_safe(proof, self._by or (), each) for each in failed)
@@ -154,17 +177,16 @@ class Prover(Inquiry[Proof]):
             raise AssertionError(f"a random run fails where none was said to: {sample.failure}")
         if proof.probability == 0 and sample.total("passed"):
             raise AssertionError("a random run works where none was said to")
-        problem = "this claim sees through the backs of face-down cards, and ignores their facing"
-        hint = "list only what can be seen, with `up(card)` where facing tells something"
-        return sorted(Mistake.at(claim.span, problem, hint) for claim in sample.sees_backs)
+        if proof.verdict == "proved":
+            self._refuse_empty_summaries(sample)
 
     def _counterexample(self, explorer: LoopExplorer) -> Counterexample | None:
         findings, witness = explorer.findings, self._witness
-        self._allow(grace=_GRACE)
+        self._allow(grace=GRACE)
         if findings.failure:
             _, trail, endless = findings.failure
-            stage, _ = witness.follow(explorer, trail, endless)
-            return witness.confirmed([stage.choices()], endless)
+            machine, _ = witness.follow(explorer, trail, endless)
+            return witness.confirmed([machine.choices()], endless)
         if findings.clash:
             return witness.confirmed(
                 [witness.follow(explorer, t)[0].choices() for t in findings.clash]
@@ -179,11 +201,11 @@ class Prover(Inquiry[Proof]):
         if counterexample is None:
             self._refuse_an_empty_proof(findings)
         by, grid = shares.tables(self._by, lambda names: shares.exact(findings, names, counted))
-        empty = [each for each, met in explorer.context.alls.items() if not met]
-        problem = "this `all` is over an empty list in every run, so it says nothing"
-        doubts = [Mistake.at(span, problem) for span in empty]
+        doubts: list[Mistake] = []
         for name in self._by or ():
-            doubts += shares.left_out(findings, name, self._performer.script, bool(self._claims))
+            if self._claims:
+                shares.refuse_unjudged(findings, name, self._performer.script)
+            doubts += shares.left_out(findings, name, self._performer.script)
         return Proof(
             "refuted" if counterexample else "proved",
             passed / (passed + failed) if counted and not findings.clash else None,
@@ -201,8 +223,7 @@ class Prover(Inquiry[Proof]):
     def _refuse_an_empty_proof(self, findings: Findings) -> None:
         if not findings.total("passed")[0]:
             raise self._all_dropped(findings, "nothing is proved")
-        if mistakes := [Mistake.at(claim.span, UNREACHED) for claim in self._unreached(findings)]:
-            raise routine_error(self._source, mistakes)
+        self._refuse_unreached_claims(findings)
 
     def _sampled(self, explorer: LoopExplorer | None, obstacle: Obstacle) -> Proof:
         sample, witness, counterexample = self._sample, self._witness, None
@@ -212,10 +233,10 @@ class Prover(Inquiry[Proof]):
         counted = not (findings.unbounded or self._any_times)
         sample.lenient = counterexample is not None
         if counted:
-            sample.settle(lambda: self._estimates(findings), self._allow(grace=0.05))
+            sample.settle(lambda: self._estimates(findings), self._allow_sampling())
         elif self._by is not None or not (counterexample or sample.failure is not None):
-            sample.grow(MOST_RUNS, self._allow(grace=0.05))
-        self._allow(grace=_GRACE)
+            sample.grow(MOST_RUNS, self._allow_sampling())
+        self._allow(grace=GRACE)
         with suppress(TooLarge):
             if counterexample is None and sample.failure is not None:
                 run = sample.failure if sample.endless else witness.simplified(sample.failure)

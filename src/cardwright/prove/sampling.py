@@ -1,22 +1,21 @@
 """Try random runs. A failure found this way is real; finding none proves nothing."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from random import Random
 
-from cardwright.budget import Budget, TooLarge
-from cardwright.language import tree
-from cardwright.language.runtime.stops import Dropped, Endless, Failed, OverLimit, Stop
-from cardwright.language.runtime.table import Watched
-from cardwright.language.runtime.values import Value, exactly, outcome_name
 from cardwright.language.vocabulary.choices import Options
+from cardwright.language.vocabulary.machine import Watched
+from cardwright.language.vocabulary.stops import Dropped, Endless, Failed, OverLimit, Stop
+from cardwright.language.vocabulary.values import Value, exactly, outcome_name
+from cardwright.perform.choosers.chooser import Choice, Chooser
+from cardwright.perform.concrete import ConcreteMachine
+from cardwright.perform.performer import Performer
 from cardwright.prove.proof import Estimate
-from cardwright.running.choosers.chooser import Choice, Chooser
-from cardwright.running.performer import Performer
-from cardwright.running.stage import Stage
+from cardwright.support.budget import Budget, TooLarge
 
 MOST_RUNS = 40_000  # puts the 95% interval within the margin of any estimate
 _FEWEST_RUNS, _RUNS_BETWEEN_LOOKS, _MARGIN = 10_000, 1000, 0.005
@@ -34,9 +33,9 @@ class Sample:
     failure: tuple[Choice, ...] | None = None
     endless: bool = False
     lenient: bool = False  # a run past a limit is not refused, since there is an answer already
-    sees_backs: set[tree.Determines] = field(default_factory=set)
+    probed: set[Hashable] = field(default_factory=set)  # the probes that some run has reached
     clash: tuple[tuple[Choice, ...], tuple[Choice, ...]] | None = None
-    _first_seen: dict[Value, tuple[Value, Stage]] = field(default_factory=dict)
+    _first_seen: dict[Value, tuple[Value, ConcreteMachine]] = field(default_factory=dict)
 
     def total(self, ending: str) -> int:
         return sum(n for (each, _), n in self.counts.items() if each == ending)
@@ -62,30 +61,30 @@ class Sample:
         with suppress(TooLarge):
             while counted < size:
                 budget.check()
-                stage = script.stage(chooser, budget)
-                counted += self._note(stage, script.run(stage)) in ("passed", "failed")
+                machine = script.machine(chooser, budget)
+                machine.probed = self.probed
+                counted += self._note(machine, script.run(machine)) in ("passed", "failed")
 
-    def _note(self, stage: Stage, stop: Stop | None) -> str:
+    def _note(self, machine: ConcreteMachine, stop: Stop | None) -> str:
         if stop is None or isinstance(stop, Dropped):
             ending = "dropped" if stop else "passed"
         elif isinstance(stop, Failed):
             ending = "failed"
-            if self.failure is None or len(stage.made) < len(self.failure):
-                self.failure, self.endless = stage.choices(), isinstance(stop, Endless)
+            if self.failure is None or len(machine.made) < len(self.failure):
+                self.failure, self.endless = machine.choices(), isinstance(stop, Endless)
         elif isinstance(stop, OverLimit) and (self.lenient or self.failure is not None):
             ending = "cut short"
         else:
-            raise self.performer.error(stop, stage)
-        for key, secret in stage.sightings.items():
+            raise self.performer.error(stop, machine)
+        for key, secret in machine.sightings.items():
             if self.clash is None and len(self._first_seen) < _MOST_SIGHTINGS:
-                earlier, other = self._first_seen.setdefault(key, (secret, stage))
+                earlier, other = self._first_seen.setdefault(key, (secret, machine))
                 if exactly(earlier) != exactly(secret):
-                    self.clash = (other.choices(), stage.choices())
-        self.sees_backs |= stage.sees_backs
+                    self.clash = (other.choices(), machine.choices())
         for name in self.by or ():
-            for site, outcomes, index in stage.made:
+            for site, outcomes, index in machine.made:
                 if site.is_called(name) and isinstance(outcomes, Options):
-                    stage.watch(name, partial(outcome_name, stage, outcomes.options[index]))
+                    machine.watch(name, partial(outcome_name, machine, outcomes.options[index]))
                     break
-        self.counts[ending, stage.watched] += 1
+        self.counts[ending, machine.watched] += 1
         return ending

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from cardwright.errors import UnreadableError, listed, quoted
+from cardwright.errors import Message, UnreadableError, listed
 from cardwright.language import tree
-from cardwright.language.runtime.table import Site, Watched
-from cardwright.language.source import Mistake
+from cardwright.language.source import Mistake, Span, routine_error
+from cardwright.language.vocabulary.machine import Site, Watched
+from cardwright.perform.choosers.told import check_names_a_choice
+from cardwright.perform.script import Script
 from cardwright.prove.explore.findings import Findings
 from cardwright.prove.proof import Estimate, Proof, Share, in_order
 from cardwright.prove.sampling import Sample
-from cardwright.running.choosers.told import check_names_a_choice
-from cardwright.running.script import Script
 
 Names = tuple[str, ...]
 Shares = dict[tuple[str, ...], Share]  # by the outcome of each name
@@ -21,13 +21,17 @@ Shares = dict[tuple[str, ...], Share]  # by the outcome of each name
 
 def check_names(names: Names, sites: Sequence[Site]) -> None:
     if len(names) > 2:
-        raise UnreadableError(f"a proof is split by one choice or two, not by {len(names)}")
+        raise UnreadableError(
+            "split-count", "a proof is split by one choice or two, not by {count}", count=len(names)
+        )
     for name in names:
         check_names_a_choice(name, sites)
         if not any(site.is_called(name) for site in sites):
             raise UnreadableError(
-                f"the choice on line {quoted(name)} mixes cards, so it cannot split a proof; "
-                "name a `choose`, an `either` or an `any` that stands for a number"
+                "split-by-a-mix",
+                "the choice on line {name:quoted} mixes cards, so it cannot split the runs; name"
+                " a `choose`, an `either` or an `any` that stands for a number",
+                name=name,
             )
 
 
@@ -80,24 +84,45 @@ def said_to_be_safe(proof: Proof, names: Names, watched: Watched) -> bool:
     return any(share and share.verdict == "proved" for share in said)
 
 
-def left_out(findings: Findings, name: str, script: Script, claims: bool) -> Iterator[Mistake]:
-    """What the verdicts for each outcome of a choice might be taken to say, but do not."""
-    if not (by := _ordered(exact(findings, (name,), counted=False))):
-        return
-    choices = filter(tree.is_free_choice, tree.statements(script.program.block))
-    span = next(
-        each.span
-        for each in choices
-        if any(at.is_called(name) for at in script.compiled.sites(each))
-    )
-    if any(ending == "failed" and name not in dict(each) for ending, each in findings.weights):
-        yield Mistake.at(span, "some runs fail without making this choice")
-    if any(name not in dict(each) for each in findings.clashing):
-        yield Mistake.at(span, "`determines` is met before this choice, so it is not split")
+def refuse_unjudged(findings: Findings, name: str, script: Script) -> None:
+    """An outcome that reaches no claim would be called safe, though nothing is proved of it."""
     judged = {dict(each).get(name) for each in findings.judged}
+    by = _ordered(exact(findings, (name,), counted=False))
     idle = [outcome for (outcome,), s in by if s.verdict == "proved" and outcome not in judged]
-    if claims and idle and None not in judged:
-        yield Mistake.at(span, f"no claim is reached when this choice is {listed(idle)}")
+    if idle and None not in judged:
+        problem = Message(
+            "share-without-claim",
+            "no claim is reached when this choice is {outcomes}",
+            outcomes=listed(idle),
+        )
+        hint = "make a claim for every outcome, or leave those out of the choice"
+        raise routine_error(script.program.source, [Mistake.at(_span(name, script), problem, hint)])
+
+
+def _span(name: str, script: Script) -> Span:
+    choices = filter(tree.is_free_choice, tree.statements(script.program.block))
+    return next(
+        s.span for s in choices if any(at.is_called(name) for at in script.desugared.sites(s))
+    )
+
+
+def left_out(findings: Findings, name: str, script: Script) -> Iterator[Mistake]:
+    """The failures that the verdicts for each outcome of a choice do not account for."""
+    if not exact(findings, (name,), counted=False):
+        return
+    span = _span(name, script)
+    if any(ending == "failed" and name not in dict(each) for ending, each in findings.weights):
+        yield Mistake.at(
+            span, Message("share-fails-early", "some runs fail without making this choice")
+        )
+    if any(name not in dict(each) for each in findings.clashing):
+        yield Mistake.at(
+            span,
+            Message(
+                "share-after-determines",
+                "`determines` is met before this choice, so it is not split",
+            ),
+        )
 
 
 def _outcomes(watched: Watched, names: Names) -> tuple[str, ...] | None:
@@ -112,7 +137,8 @@ def _split(
     """The runs that are kept, added up by their outcomes and then by how they end."""
     split: dict[tuple[str, ...], dict[str, Any]] = defaultdict(lambda: defaultdict(int))
     for (ending, watched), amount in amounts.items():
-        if ending != "dropped" and (outcomes := _outcomes(watched, names)):
+        outcomes = _outcomes(watched, names)
+        if ending != "dropped" and outcomes:
             split[outcomes][ending] += amount
     return split
 

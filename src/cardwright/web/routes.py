@@ -30,18 +30,22 @@ def application() -> Starlette:
     assets = page_files()  # only these are ever served, so no request can reach for another
 
     async def asset(request: Request) -> Response:
-        if not (file := assets.get(request.path_params.get("name", "index.html"))):
-            return _refusal(404, "there is no such file")
+        file = assets.get(request.path_params.get("name", "index.html"))
+        if not file:
+            return _refusal(404, "no-such-file", "there is no such file")
         return Response(file.read_bytes(), media_type=TYPES[file.suffix])
 
     async def job(request: Request) -> Response:
-        if (name := request.path_params["job"]) not in JOBS:
-            return _refusal(404, "there is no such job")
+        name = request.path_params["job"]
+        if name not in JOBS:
+            return _refusal(404, "no-such-job", "there is no such job")
         if request.headers.get("content-type", "").partition(";")[0] != "application/json":
-            return _refusal(415, "a request must be JSON")
-        if (body := await _body(request)) is None:
+            return _refusal(415, "request-not-json", "a request must be JSON")
+        body = await _body(request)
+        if body is None:
             limit = f"{limits.REQUEST_BYTES:,} bytes"
-            return _refusal(413, f"this is too large for the page, whose limit is {limit}")
+            message = f"this is too large for the page, whose limit is {limit}"
+            return _refusal(413, "request-too-large", message)
         return StreamingResponse(workers.run(name, body), media_type="application/x-ndjson")
 
     @asynccontextmanager
@@ -74,9 +78,10 @@ class _OwnPageOnly:
             headers = Headers(scope=scope)
             host = headers.get("host", "")
             if not _OWN_HOST.fullmatch(host):
-                answer = _refusal(403, "the card table answers only at 127.0.0.1 or localhost")
+                message = "the card table answers only at 127.0.0.1 or localhost"
+                answer = _refusal(403, "another-host", message)
             elif headers.get("origin", f"http://{host}") != f"http://{host}":
-                answer = _refusal(403, "the card table answers only its own page")
+                answer = _refusal(403, "another-origin", "the card table answers only its own page")
         await answer(scope, receive, guarded)
 
 
@@ -85,7 +90,8 @@ async def _body(request: Request) -> bytes | None:
     body, size = bytearray(), 0
     try:
         async for chunk in request.stream():
-            if (size := size + len(chunk)) <= limits.REQUEST_BYTES:
+            size = size + len(chunk)
+            if size <= limits.REQUEST_BYTES:
                 body += chunk
             elif size > 16 * limits.REQUEST_BYTES:
                 break
@@ -94,5 +100,5 @@ async def _body(request: Request) -> bytes | None:
     return bytes(body) if size <= limits.REQUEST_BYTES else None
 
 
-def _refusal(status: int, message: str) -> Response:
-    return JSONResponse({"error": {"message": message}}, status)
+def _refusal(status: int, code: str, message: str) -> Response:
+    return JSONResponse({"error": {"code": code, "message": message}}, status)

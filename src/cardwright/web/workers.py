@@ -36,7 +36,9 @@ class Workers:
     async def run(self, job: str, request: bytes) -> AsyncIterator[bytes]:
         """Lines of JSON: any news, then a result or an error. Closing this cancels the job."""
         if self._busy >= limits.JOBS_AT_ONCE:
-            yield _error(f"{self._busy} jobs are running already; stop one, or wait")
+            yield _error(
+                "too-many-jobs", f"{self._busy} jobs are running already; stop one, or wait"
+            )
             return
         self._busy += 1
         worker, began, finished = None, time.monotonic(), False
@@ -51,8 +53,8 @@ class Workers:
                 except TimeoutError:
                     line = b"\n"  # writing is how a closed connection comes to light
                 finished = line.startswith((b'{"result"', b'{"error"')) and line.endswith(b"\n")
-                if not finished and (problem := _trouble(worker, line, began)):
-                    yield _error(problem)
+                if not finished and (error := _trouble(worker, line, began)):
+                    yield error
                     return
                 yield line
         finally:
@@ -92,16 +94,20 @@ def _family(worker: Process) -> list[psutil.Process]:
     return []
 
 
-def _trouble(worker: Process, line: bytes, began: float) -> str | None:
+def _trouble(worker: Process, line: bytes, began: float) -> bytes | None:
     if not line.endswith(b"\n"):
-        return "the job stopped unexpectedly; the server's terminal may say why"
+        return _error(
+            "job-crashed", "the job stopped unexpectedly; the server's terminal may say why"
+        )
     if time.monotonic() - began > limits.SECONDS + limits.SPARE_SECONDS:
-        return f"the job was stopped at the limit of {limits.SECONDS:g} seconds"
+        limit = f"{limits.SECONDS:g} seconds"
+        return _error("job-too-long", f"the job was stopped at the limit of {limit}")
     with suppress(psutil.Error):
         if sum(each.memory_info().rss for each in _family(worker)) > limits.MEMORY_BYTES:
-            return f"the job was stopped at the limit of {limits.MEMORY_BYTES / 1e9:g} GB"
+            limit = f"{limits.MEMORY_BYTES / 1e9:g} GB"
+            return _error("out-of-memory", f"the job was stopped at the limit of {limit}")
     return None
 
 
-def _error(message: str) -> bytes:
-    return json.dumps({"error": {"message": message}}).encode() + b"\n"
+def _error(code: str, message: str) -> bytes:
+    return json.dumps({"error": {"code": code, "message": message}}).encode() + b"\n"

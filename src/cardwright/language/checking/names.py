@@ -1,20 +1,20 @@
 """Decide what each name is: a pile, a row of piles, a variable or a definition."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from cardwright import limits
-from cardwright.budget import Budget
-from cardwright.errors import counted, did_you_mean, quoted
+from cardwright.errors import Message, did_you_mean, quoted
 from cardwright.language import tree
 from cardwright.language.checking.rows import Reach
 from cardwright.language.hints import for_a_statement
 from cardwright.language.source import MOST_MISTAKES, Mistake, Span
-from cardwright.language.tree import HAND, SHOWN
+from cardwright.language.tree import SHOWN, STARTING
 from cardwright.language.vocabulary.functions import FUNCTIONS, SUMMARIES
 from cardwright.language.vocabulary.keywords import keywords
 from cardwright.language.vocabulary.verbs import VERBS
+from cardwright.support.budget import Budget
 
 Scope = dict[str, int]
 
@@ -23,10 +23,19 @@ class Names:
     """Numbers the piles and the variables, and notes which piles a variable may stand for."""
 
     def __init__(
-        self, block: tree.Block, unread: set[str], mistakes: list[Mistake], budget: Budget
+        self,
+        block: tree.Block,
+        unread: set[str],
+        mistakes: list[Mistake],
+        budget: Budget,
+        unanswered: Mapping[str, str],
     ) -> None:
+        """`unanswered` has a hint for each name that may be meant as a word for cards."""
+        self._unanswered = unanswered
         self._unread, self._mistakes, self._check = unread, mistakes, budget.check
-        self._piles = {"hand": HAND, "shown": SHOWN}
+        self._piles = {"hand": STARTING, "shown": SHOWN}
+        if any(isinstance(statement, tree.Start) and statement.game for statement in block):
+            self._piles = {"deck": STARTING, "shown": SHOWN, "hand": SHOWN + 1}
         self.variables: list[str] = []
         self.rows: dict[str, range] = {}
         self._aliases: dict[int | None, set[int | tree.InRow]] = defaultdict(set)
@@ -57,11 +66,17 @@ class Names:
         for each in self._origins(name):
             if isinstance(each, int):
                 piles.add(each)
-            elif (number := tree.written_number(each.index)) is None:
+                continue
+            number = tree.written_number(each.index)
+            if number is None:
                 piles.update(each.piles)
             else:
                 piles.update(each.piles[max(0, number - 1) : max(0, number)])
         return piles
+
+    def standing_for_piles(self) -> list[int]:
+        """The variables that may."""
+        return [slot for slot, piles in self._aliases.items() if piles and slot is not None]
 
     def _origins(self, name: tree.Expression) -> set[int | tree.InRow]:
         if isinstance(name, tree.Name):
@@ -73,8 +88,10 @@ class Names:
         for statement in tree.statements(block):
             if not isinstance(statement, tree.Define):
                 continue
-            if (first := defines.setdefault(statement.name, statement)) is not statement:
-                problem = f"{quoted(first.name)} is already defined on line {first.span.line}"
+            first = defines.setdefault(statement.name, statement)
+            if first is not statement:
+                template = "{name:quoted} is already defined on line {line}"
+                problem = Message("defined-twice", template, name=first.name, line=first.span.line)
                 self._complain(statement.span, problem, "pick another name")
         return defines
 
@@ -115,7 +132,8 @@ class Names:
         named = set()
         for variable in statement.sets():
             if variable.name in named:
-                self._complain(variable.span, f"{quoted(variable.name)} is named twice")
+                problem = Message("named-twice", "{name:quoted} is named twice", name=variable.name)
+                self._complain(variable.span, problem)
             named.add(variable.name)
             self._bind(variable, scope.get(variable.name, self.routine_wide[variable.name]))
             if not isinstance(statement, tree.Let):
@@ -126,7 +144,9 @@ class Names:
         scope: Scope = {}
         for parameter in define.parameters:
             if parameter.name in scope:
-                self._complain(parameter.span, f"there are two parameters {quoted(parameter.name)}")
+                template = "there are two parameters {name:quoted}"
+                problem = Message("parameter-twice", template, name=parameter.name)
+                self._complain(parameter.span, problem)
             scope = self._local(parameter, scope)
         self._block(define.body, scope)
         if isinstance(define, tree.Formula):  # so that it is checked even if nothing uses it
@@ -143,10 +163,16 @@ class Names:
                 elif call.name in FUNCTIONS or call.name in SUMMARIES:
                     hint = "it only gives a value; one of your own is `define points(c) = ...`"
                 hint = hint or for_a_statement(call.name, keywords())
-                self._complain(call.span, f"nothing defines {quoted(call.name)}", hint)
+                problem = Message("undefined", "nothing defines {name:quoted}", name=call.name)
+                self._complain(call.span, problem, hint)
         elif len(define.parameters) != len(call.arguments):
-            wanted = counted(len(define.parameters), "argument")
-            problem = f"{quoted(call.name)} takes {wanted}, not {len(call.arguments)}"
+            problem = Message(
+                "wrong-number-of-arguments",
+                "{name:quoted} takes {wanted:counted argument}, not {given}",
+                name=call.name,
+                wanted=len(define.parameters),
+                given=len(call.arguments),
+            )
             self._complain(call.span, problem, f"see line {define.span.line}")
             self._unread.update(parameter.name for parameter in define.parameters)
         else:
@@ -154,9 +180,11 @@ class Names:
         return None
 
     def _call(self, call: tree.Call) -> None:
-        if isinstance(define := self._called(call), tree.Formula):
+        define = self._called(call)
+        if isinstance(define, tree.Formula):
             hint = f"keep it with {quoted(f'let x = {call.name}(...)')}"
-            self._complain(call.span, f"{quoted(call.name)} gives a value, and does nothing", hint)
+            template = "{name:quoted} gives a value, and does nothing"
+            self._complain(call.span, Message("value-unused", template, name=call.name), hint)
         elif define:
             call.define = define
             given = zip(define.parameters, call.arguments, strict=True)
@@ -166,13 +194,16 @@ class Names:
         """Each call has its own copy, so that a function may be given values of any kind."""
         for argument in use.arguments:
             self._expression(argument, scope)
-        if not isinstance(formula := self._called(use), tree.Formula):
+        formula = self._called(use)
+        if not isinstance(formula, tree.Formula):
             return
-        if again := self._using.get(use.name):
+        again = self._using.get(use.name)
+        if again:
             use.again, again.recurs = again, True
         elif len(self._using) == limits.NESTING or self._copied > limits.PARTS_IN_FUNCTIONS:
             first = next(iter(self._using.values()), use)
-            self._complain(first.span, "this function is past the limit on size, once written out")
+            template = "this function is past the limit on size, once written out"
+            self._complain(first.span, Message("function-too-large", template))
         else:
             first_slot, inner = self._slot(use.name), Scope()
             use.parameters = list(map(replace, formula.parameters))
@@ -244,7 +275,8 @@ class Names:
                 filled[row.name].append(row)
                 last = [row.index, *row.index.parts()][-1] if row.several else row.index
                 if (tree.written_number(last) or 0) > limits.PILES_IN_A_ROW:
-                    problem = f"this is past the limit of {limits.PILES_IN_A_ROW} piles in a row"
+                    template = "this is past the limit of {limit} piles in a row"
+                    problem = Message("row-too-long", template, limit=limits.PILES_IN_A_ROW)
                     self._complain(last.span, problem)
         reach = Reach(block if filled else [])
         for row in self._in_rows:
@@ -255,14 +287,19 @@ class Names:
             row.piles = self.rows.get(row.name, row.piles)
 
     def _check_piles(self, block: tree.Block) -> None:
-        filled = {HAND, SHOWN}.union(*map(self.piles_meant, _filled(block)))
+        filled = {STARTING, SHOWN, self._piles["hand"]}.union(
+            *map(self.piles_meant, _filled(block))
+        )
         self.doubtful = {name for name, pile in self._piles.items() if pile not in filled}
         self.doubtful |= {row.name for row in self._in_rows} - self.rows.keys()
+        # These are only read, and never stand where a pile must.
+        self.meaningless = self.doubtful - self._bound.keys() - {p.name for p in self._as_piles}
         known = [*self._bound, *(name for name, pile in self._piles.items() if pile in filled)]
         known += self.rows
         for name, variable in self._bound.items():
             if self._piles.get(name) in filled or name in self.rows:
-                problem = f"{quoted(name)} is a pile, so it cannot be a variable too"
+                template = "{name:quoted} is a pile, so it cannot be a variable too"
+                problem = Message("pile-as-a-variable", template, name=name)
                 self._complain(variable.span, problem, "pick another name")
         uses: list[tree.PileRef] = [row for row in self._in_rows if row.name not in self.rows]
         uses += self._uses
@@ -270,16 +307,28 @@ class Names:
             if use.name in self.rows and use.slot is None:
                 whole = f"{use.name}[1..{len(self.rows[use.name])}]"
                 hint = f"say which, as in {quoted(use.name + '[1]')} or {quoted(whole)}"
-                self._complain(use.span, f"{quoted(use.name)} is a row of piles", hint)
+                problem = Message("row-as-a-pile", "{name:quoted} is a row of piles", name=use.name)
+                self._complain(use.span, problem, hint)
                 continue
             if use.name in self._unread or use.pile in filled or use.slot in self._set:
+                continue
+            if use.name in self._unanswered and use.name not in self._bound:
+                template = "nothing sets {name:quoted}, and no card answers to it"
+                hint = _OTHER_WORDS.get(use.name, "") if use.name in _NO_KINDS else ""
+                hint = hint or self._hint(use.name, known) or self._unanswered[use.name]
+                self._complain(
+                    use.span, Message("no-such-name-or-word", template, name=use.name), hint
+                )
                 continue
             if use.name in self._bound:
                 line = self._bound[use.name].span.line
                 hint = f"the {quoted(use.name)} of line {line} lasts only for its own block"
+            elif use.name in ("pack", "pile", "cards", "library"):
+                hint = f"the pile you start with is {quoted(self.piles[STARTING])}"
             else:
                 hint = _OTHER_WORDS.get(use.name) or self._hint(use.name, known)
-            self._complain(use.span, f"nothing fills or sets {quoted(use.name)}", hint)
+            problem = Message("no-such-name", "nothing fills or sets {name:quoted}", name=use.name)
+            self._complain(use.span, problem, hint)
         # A definition that is never called has been given no piles yet.
         given = {parameter.slot for parameter, _ in self._passed}
         idle = {p.slot for define in self._defines.values() for p in define.parameters} - given
@@ -287,7 +336,8 @@ class Names:
         busy = self._set - idle
         for use in self._as_piles:
             if use.slot in busy and not self._origins(use) and not self._unread:
-                problem = f"{quoted(use.name)} is a variable, so it cannot be a pile too"
+                template = "{name:quoted} is a variable, so it cannot be a pile too"
+                problem = Message("variable-as-a-pile", template, name=use.name)
                 hint = "only `for`, `choose` over several piles, and parameters stand for a pile"
                 self._complain(use.span, problem, hint)
 
@@ -295,20 +345,23 @@ class Names:
         quick = len(self._mistakes) <= MOST_MISTAKES and len(known) < 2000
         return did_you_mean(word, known) if quick else ""
 
-    def _complain(self, span: Span, problem: str, hint: str = "") -> None:
+    def _complain(self, span: Span, problem: Message, hint: str = "") -> None:
         self._mistakes.append(Mistake.at(span, problem, hint))
 
 
+_COURTS = ("face", "faces", "court", "courts", "picture", "pictures")
+_NO_KINDS = ("top", "bottom", "up", "down", *_COURTS)
 _OTHER_WORDS = {
-    **dict.fromkeys(("deck", "pack", "pile", "cards"), "the pile you start with is `hand`"),
-    **dict.fromkeys(("true", "false"), "a truth comes from a comparison, such as `1 == 1`"),
+    "deck": "the pile you start with is `hand`; for a game, begin with `deck`, not `start`",
+    **{way: f"for how a card lies, write `{way}(card)`" for way in ("up", "down")},
     **{
-        word: f'text goes in quotes: `"{word}"`'
+        word: f'text goes in quotes: `"{word}"`; a card is tested with `c is {word}`'
         for word in ("red", "black", "clubs", "diamonds", "hearts", "spades", "ace", "king")
-        + ("pair", "straight", "flush")
     },
-    "top": "the top is position 1, and its card is `hand[1]`",
-    "bottom": "the bottom is position -1, and its card is `hand[-1]`",
+    **{word: f'text goes in quotes: `"{word}"`' for word in ("pair", "straight", "flush")},
+    **dict.fromkeys(_COURTS, "for a jack, queen or king, ask whether `value(card) > 10`"),
+    "top": "the top is position 1, so put `[1]` after a pile's name for its top card",
+    "bottom": "the bottom is position -1, so put `[-1]` after a pile's name for its bottom card",
     **{
         word: f"write `{word}(card)` for a card's, or `sort by {word}`"
         for word in ("value", "rank", "suit", "colour")
@@ -334,7 +387,8 @@ def _gathers(block: tree.Block) -> bool:
     waiting = list(block)
     seen: set[tree.Define] = set()
     while waiting:
-        match statement := waiting.pop():
+        statement = waiting.pop()
+        match statement:
             case tree.Move(piles=[_, *_], word=word) if VERBS[word].carries[1] in (
                 "current",
                 "all",

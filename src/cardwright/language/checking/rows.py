@@ -21,16 +21,7 @@ class Reach:
         self._given = defaultdict[int | None, list[tree.Expression]](list)
         self._known: dict[int | None, Bounds] = {}
         for statement in tree.statements(block):
-            match statement:
-                case tree.Assignment(value=value) | tree.DecideValue(value=value):
-                    pairs = [(variable, value) for variable in statement.sets()]
-                case tree.For():
-                    pairs = [(statement.variable, statement.items)]
-                case tree.Call(define=tree.Define(parameters=parameters)):
-                    pairs = list(zip(parameters, statement.arguments, strict=True))
-                case _:
-                    pairs = []
-            for variable, value in pairs:
+            for variable, value in tree.bindings(statement):
                 self._given[variable.slot].append(value)
 
     def length(self, filled: Iterable[tree.InRow]) -> int:
@@ -38,7 +29,8 @@ class Reach:
         return int(max(0, min(most, limits.PILES_IN_A_ROW)))
 
     def _bounds(self, node: tree.Expression, depth: int) -> Bounds:
-        if (number := tree.written_number(node)) is not None:
+        number = tree.written_number(node)
+        if number is not None:
             return number, number
         if isinstance(node, tree.Name) and node.slot in self._given and depth < _DEEPEST:
             if node.slot not in self._known:

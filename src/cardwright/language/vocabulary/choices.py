@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 from cardwright import limits
 from cardwright.cards.words import fold
 from cardwright.errors import CardwrightError
+from cardwright.formats.notation import read_card
 from cardwright.handling import moves
-from cardwright.language.runtime.table import Cards, Outcomes, Table
-from cardwright.language.runtime.values import CARD, LIST, Value, faces, plain, written
-from cardwright.language.runtime.views import View
-from cardwright.reading.notation import read_card
+from cardwright.language.vocabulary.machine import Cards, Machine, Outcomes
+from cardwright.language.vocabulary.projections import Projection
+from cardwright.language.vocabulary.values import CARD, LIST, Value, faces, plain, written
 
 Guess = Callable[[int], int]
 
@@ -36,26 +36,28 @@ class Options(Outcomes):
     def drawn(self, random: Random) -> int:
         return random.randrange(len(self.options))
 
-    def form(self, table: Table) -> str:
-        if isinstance(options := self.options, range):
+    def form(self, machine: Machine) -> str:
+        options = self.options
+        if isinstance(options, range):
             return f"a number from {options[0]} to {options[-1]}"
-        return f"one of {written(faces(table, options))}"
+        return f"one of {written(faces(machine, options))}"
 
-    def read(self, table: Table, told: Any, place: int | None = None) -> int | None:
-        if isinstance(options := self.options, range):
+    def read(self, machine: Machine, told: Any, place: int | None = None) -> int | None:
+        options = self.options
+        if isinstance(options, range):
             number = _number(told)
             return options.index(number) if number is not None and number in options else None
         places = range(len(options))
         tried = places if place is None else places[place - 1 : place]
-        return next((index for index in tried if _is(table, options[index], told)), None)
+        return next((index for index in tried if _is(machine, options[index], told)), None)
 
-    def recorded(self, table: Table, outcome: int) -> Any:
-        return plain(faces(table, self.options[outcome]))
+    def recorded(self, machine: Machine, outcome: int) -> Any:
+        return plain(faces(machine, self.options[outcome]))
 
-    def place(self, table: Table, outcome: int) -> int | None:
+    def place(self, machine: Machine, outcome: int) -> int | None:
         """Among the options, from 1, where the outcome alone may not tell."""
         option = self.options[outcome]
-        twin = isinstance(option, CARD) and table.pack.has_duplicates
+        twin = isinstance(option, CARD) and machine.pack.has_duplicates
         return outcome + 1 if twin or isinstance(option, LIST) else None
 
 
@@ -90,10 +92,10 @@ class Rounds(Outcomes):
             count += 1
         return count
 
-    def form(self, table: Table) -> str:
+    def form(self, machine: Machine) -> str:
         return f"a number of rounds from 0 to {limits.STEPS:,}"
 
-    def read(self, table: Table, told: Any) -> int | None:
+    def read(self, machine: Machine, told: Any) -> int | None:
         count = _number(told)
         return count if count is not None and 0 <= count <= limits.STEPS else None
 
@@ -117,35 +119,37 @@ class Orders(Outcomes):
     def drawn(self, random: Random) -> list[int]:
         return moves.shuffle(range(len(self.cards)), random)
 
-    def form(self, table: Table) -> str:
+    def form(self, machine: Machine) -> str:
         return f"the positions 1 to {len(self.cards)} in their new order"
 
-    def read(self, table: Table, told: Any) -> list[int] | None:
+    def read(self, machine: Machine, told: Any) -> list[int] | None:
         order = _indexes(told)
         return order if order is not None and sorted(order) == [*range(len(self.cards))] else None
 
-    def recorded(self, table: Table, outcome: list[int]) -> list[int]:
+    def recorded(self, machine: Machine, outcome: list[int]) -> list[int]:
         return [index + 1 for index in outcome]
 
-    def applied(self, table: Table, outcome: list[int]) -> Cards:
+    def applied(self, machine: Machine, outcome: list[int]) -> Cards:
         return moves.reorder(self.cards, outcome)
 
 
 class PileOrders(Orders):
     """Of the piles with these names. Each may be given by its name, or by its number."""
 
-    def form(self, table: Table) -> str:
+    def form(self, machine: Machine) -> str:
         return f"the piles in any order, top first, such as `{' '.join(self.cards[::-1])}`"
 
-    def read(self, table: Table, told: Any) -> list[int] | None:
+    def read(self, machine: Machine, told: Any) -> list[int] | None:
         named = told.replace(",", " ").split() if isinstance(told, str) else told
         if isinstance(named, list | tuple) and all(fold(str(n)) in self.cards for n in named):
             told = [self.cards.index(fold(name)) + 1 for name in named]
-        return super().read(table, told)
+        return super().read(machine, told)
 
-    def recorded(self, table: Table, outcome: list[int]) -> Any:
+    def recorded(self, machine: Machine, outcome: list[int]) -> Any:
         different = len(set(self.cards)) == len(self.cards)
-        return moves.reorder(self.cards, outcome) if different else super().recorded(table, outcome)
+        return (
+            moves.reorder(self.cards, outcome) if different else super().recorded(machine, outcome)
+        )
 
 
 @dataclass(slots=True)
@@ -163,15 +167,16 @@ class Packets(Outcomes):
     def drawn(self, random: Random) -> list[int]:
         return moves.random_packets(len(self.cards), random)
 
-    def form(self, table: Table) -> str:
+    def form(self, machine: Machine) -> str:
         return f"the sizes of the packets from the top, which add up to {len(self.cards)}"
 
-    def read(self, table: Table, told: Any) -> list[int] | None:
-        sizes = None if (indexes := _indexes(told)) is None else [n + 1 for n in indexes]
+    def read(self, machine: Machine, told: Any) -> list[int] | None:
+        indexes = _indexes(told)
+        sizes = None if indexes is None else [n + 1 for n in indexes]
         fits = sizes is not None and sum(sizes) == len(self.cards) and min(sizes, default=1) > 0
         return sizes if fits else None
 
-    def applied(self, table: Table, outcome: list[int]) -> Cards:
+    def applied(self, machine: Machine, outcome: list[int]) -> Cards:
         return moves.overhand(self.cards, outcome)
 
 
@@ -191,7 +196,8 @@ class Drops(Outcomes):
             return [guess(2) for _ in self.cards]
         left, drops = [len(self.cards), len(self.other)], []
         while all(left):
-            drops.append(drop := guess(2))
+            drop = guess(2)
+            drops.append(drop)
             left[drop] -= 1
         return drops + [0] * left[0] + [1] * left[1]
 
@@ -200,12 +206,12 @@ class Drops(Outcomes):
             return moves.random_bits(len(self.cards), random)
         return moves.random_drops(len(self.cards), len(self.other), random)
 
-    def form(self, table: Table) -> str:
+    def form(self, machine: Machine) -> str:
         ones = "" if self.other is None else f", with {len(self.other)} of 1"
         return f"a 0 or a 1 for each of the {len(self.cards) + len(self.other or ())} cards{ones}"
 
-    def read(self, table: Table, told: Any) -> list[int] | None:
-        drops, ones = re.sub(r"[\s,()]", "", str(told)), len(self.other or ())
+    def read(self, machine: Machine, told: Any) -> list[int] | None:
+        drops, ones = re.sub(r"[\s,()\[\]]", "", str(told)), len(self.other or ())
         fits = re.fullmatch(f"[01]{{{len(self.cards) + ones}}}", drops)
         return (
             [*map(int, drops)]
@@ -213,10 +219,10 @@ class Drops(Outcomes):
             else None
         )
 
-    def recorded(self, table: Table, outcome: list[int]) -> str:
+    def recorded(self, machine: Machine, outcome: list[int]) -> str:
         return "".join(map(str, outcome))
 
-    def applied(self, table: Table, outcome: list[int]) -> Cards:
+    def applied(self, machine: Machine, outcome: list[int]) -> Cards:
         if self.other is None:
             return moves.cut_and_riffle(self.cards, outcome)
         return moves.riffle(self.cards, self.other, outcome)
@@ -237,19 +243,20 @@ class Flips(Outcomes):
     def drawn(self, random: Random) -> list[int]:
         return [n for n, bit in enumerate(moves.random_bits(len(self.cards), random)) if bit]
 
-    def form(self, table: Table) -> str:
+    def form(self, machine: Machine) -> str:
         return f"positions from 1 to {len(self.cards)}, such as `1 3..5`, or `none`"
 
-    def read(self, table: Table, told: Any) -> list[int] | None:
-        if (indexes := _indexes(told)) is None:
+    def read(self, machine: Machine, told: Any) -> list[int] | None:
+        indexes = _indexes(told)
+        if indexes is None:
             return None
         return sorted(set(indexes)) if all(0 <= n < len(self.cards) for n in indexes) else None
 
-    def recorded(self, table: Table, outcome: list[int]) -> list[int]:
+    def recorded(self, machine: Machine, outcome: list[int]) -> list[int]:
         return [index + 1 for index in outcome]
 
-    def applied(self, table: Table, outcome: list[int]) -> Cards:
-        return moves.flip(self.cards, outcome, table.over)
+    def applied(self, machine: Machine, outcome: list[int]) -> Cards:
+        return moves.flip(self.cards, outcome, machine.over)
 
 
 class Kind(NamedTuple):
@@ -292,9 +299,8 @@ def _spelt_out(positions: str) -> list[int | str]:
     """Each position in a text such as `1, 3..5`."""
     found: list[int | str] = []
     for word in positions.replace(",", " ").split():
-        if len(found) > limits.LIST_ITEMS or not (
-            ends := re.fullmatch(r"(\d{1,5})\.\.(\d{1,5})", word)
-        ):
+        ends = re.fullmatch(r"(\d{1,5})\.\.(\d{1,5})", word)
+        if len(found) > limits.LIST_ITEMS or not ends:
             found.append(word)
         else:
             first, last = int(ends[1]), int(ends[2])
@@ -302,13 +308,13 @@ def _spelt_out(positions: str) -> list[int | str]:
     return found
 
 
-def _is(table: Table, option: Value, outcome: Any) -> bool:
+def _is(machine: Machine, option: Value, outcome: Any) -> bool:
     """Whether an option is the one that a user or a replay names."""
     if isinstance(option, LIST):
         if isinstance(outcome, str):
             outcome = outcome.strip("[] ").split()
         fits = isinstance(outcome, list | tuple) and len(outcome) == len(option)
-        return fits and all(_is(table, *pair) for pair in zip(option, outcome, strict=True))
+        return fits and all(_is(machine, *pair) for pair in zip(option, outcome, strict=True))
     said = fold(str(outcome))
     if not isinstance(option, CARD):
         return fold(str(plain(option))) in (said, said.strip(" \"'"))
@@ -316,4 +322,6 @@ def _is(table: Table, option: Value, outcome: Any) -> bool:
         meant = read_card(outcome).card
     except CardwrightError:
         meant = None
-    return bool(table.see(option, View(lambda face: face == meant or fold(str(face)) == said)))
+    return bool(
+        machine.see(option, Projection(lambda face: face == meant or fold(str(face)) == said))
+    )

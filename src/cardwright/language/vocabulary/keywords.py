@@ -3,16 +3,22 @@
 from cardwright.language.vocabulary.verbs import VERBS
 
 HEADINGS = ("if", "else", "either", "or", "repeat", "while", "for", "with", "define")
-_STATEMENTS = ("start", "choose", "let", "claim", "assume", "measure", "say", "decide")
+_STATEMENTS = (
+    "start",
+    "deck",
+    "choose",
+    "let",
+    "claim",
+    "assume",
+    "measure",
+    "say",
+    "decide",
+    "using",
+)
 
-# Neither of these may ever grow: a routine's own names come before any word added later.
+# This may never grow: a routine's own names come before any word added later.
 RESERVED = frozenset(
     {"all", "and", "any", "else", "for", "from", "if", "in", "is", "not", "or", "to"}
-)
-UNDEFINABLE = frozenset(
-    {"if", "else", "either", "or", "repeat", "while", "for", "with", "define", "start", "choose"}
-    | {"let", "claim", "assume", "cut", "under", "take", "deal", "pull", "put", "gather", "reveal"}
-    | {"reverse", "turn", "flip", "bury", "faro", "unfaro", "monge", "milk", "shuffle", "riffle"}
 )
 
 

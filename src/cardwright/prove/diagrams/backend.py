@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Protocol, Self
 
-from cardwright.budget import Budget
+from cardwright.support.budget import Budget
 
 VARIABLES = 1000
 

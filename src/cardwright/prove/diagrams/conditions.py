@@ -8,8 +8,8 @@ from itertools import pairwise
 from operator import or_
 from typing import Any
 
-from cardwright.budget import Budget
 from cardwright.prove.diagrams.backend import VARIABLES, Backend, Condition
+from cardwright.support.budget import Budget
 
 Cases = dict[Any, Condition]  # each value, and when it is the value
 Coin = tuple[int, bool]  # a variable, and whether it is negated
@@ -23,7 +23,7 @@ class Diagrams:
     """Variables are numbered as they are used, and later ones lie nearer the root."""
 
     def __init__(self, budget: Budget, in_python: bool) -> None:
-        self.budget, self._backend = budget, _backend(in_python)(budget)
+        self.budget, self._backend = budget, _backend(budget, in_python)
         self.always, self.never = self._backend.always, ~self._backend.always
         self._among: dict[tuple[int, int, int, int], Condition] = {}
 
@@ -104,7 +104,8 @@ class Diagrams:
             for so_far, when in before.items():
                 for value, condition in cases.items():
                     self.budget.check()
-                    if (both := when & condition).satisfiable():
+                    both = when & condition
+                    if both.satisfiable():
                         add_case(total, join(so_far, value), both)
         return total
 
@@ -112,16 +113,16 @@ class Diagrams:
         return reduce(or_, conditions, self.never)
 
 
-def _backend(in_python: bool) -> type[Backend]:
+def _backend(budget: Budget, in_python: bool) -> Backend:
     """Imported late, since most proofs need no diagram."""
     if not in_python:
-        with suppress(ImportError):
+        with suppress(ImportError, MemoryError):
             from cardwright.prove.diagrams.with_oxidd import OxiddBackend
 
-            return OxiddBackend
+            return OxiddBackend(budget)
     from cardwright.prove.diagrams.in_python import PythonBackend
 
-    return PythonBackend
+    return PythonBackend(budget)
 
 
 def _level(number: int) -> int:

@@ -1,12 +1,12 @@
-"""Diagrams in plain Python, for wherever OxiDD is not."""
+"""Diagrams in plain Python, for wherever OxiDD is not, or has no room."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from typing import Any
 
-from cardwright.budget import Budget
 from cardwright.prove.diagrams.backend import VARIABLES
+from cardwright.support.budget import Budget
 
 _MOST_NODES = 3_000_000
 _MOST_REMEMBERED = 2_000_000
@@ -67,7 +67,8 @@ class PythonBackend:
             return one
         if other is self.never or one is other.inverse:
             return self.never
-        if (found := self._both.get((one, other))) is None:
+        found = self._both.get((one, other))
+        if found is None:
             high, low = (other.high, other.low) if one.level == other.level else (other, other)
             found = self._node(one.level, self.both(one.high, high), self.both(one.low, low))
             self._both[one, other] = found
@@ -95,7 +96,8 @@ class PythonBackend:
     def _node(self, level: int, high: Node, low: Node) -> Node:
         if high is low:
             return high
-        if (node := self._nodes.get((level, high, low))) is None:
+        node = self._nodes.get((level, high, low))
+        if node is None:
             node = self._nodes[level, high, low] = Node(self, level)
             inverse = self._nodes[level, high.inverse, low.inverse] = Node(self, level)
             node.high, node.low, node.inverse = high, low, inverse

@@ -1,28 +1,30 @@
-"""A quick way through lines that look at no card: run them once on positions, and reuse that."""
+"""Oblivious steps: one that looks at no card is a permutation, so it is worked out only once.
 
-from collections.abc import Callable, Iterator
+What it does depends only on the sizes of the piles and on the variables. So it is run on positions
+for each of those, and every state with the same ones is rearranged to match. On three cards,
+`cut any` is the three orders 123, 231 and 312, whatever the cards are.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate, chain, islice
+from itertools import accumulate
 from operator import itemgetter
 from typing import NamedTuple
 
+from cardwright.core.moving import Getter, getter
+from cardwright.core.positions import Positions
 from cardwright.handling.moves import TooFew
-from cardwright.language.runtime.stops import Stop
-from cardwright.language.runtime.table import Cards
-from cardwright.prove.explore.batch import Guessed, Weight, Weights
+from cardwright.language.vocabulary.stops import Stop
+from cardwright.prove.explore.frontier import Guessed, Weight, Weights
 from cardwright.prove.explore.walker import Transition
 from cardwright.prove.state.card_tokens import BLANK, DOWN, UP
 from cardwright.prove.state.context import Cache, Context
 from cardwright.prove.state.pools import Pool
-from cardwright.prove.state.proof_table import ProofTable
 from cardwright.prove.state.state import Registers, State
 
-# A position stands for its card as it lies (0), turned (1), set face up (2) or set face down (3).
-_WAYS = 4
 _LARGEST_PLAN = 20_000
 
 
-Getter = Callable[[tuple[int, ...]], tuple[int, ...]]
 Shape = tuple[int, tuple[int, ...], Registers, tuple[Pool, ...]]
 Lead = tuple[tuple[int, ...], Getter, Weights]  # an outcome's guesses, and where it goes
 
@@ -39,15 +41,7 @@ class Plan:
     """What a line does to piles of certain sizes. Its outcomes are equally likely."""
 
     outcomes: list[Result]
-    ways: int  # how many of the ways a card can lie are used
-
-
-class _Positions(ProofTable):
-    def over(self, cards: Cards) -> Cards:
-        return [card ^ 1 for card in cards] if self.before.facing else cards
-
-    def face_up(self, cards: Cards) -> Cards:
-        return [card & ~3 | 2 for card in cards] if self.before.facing else cards
+    ways: int  # how many of these a card may be: as it lay, turned, set face up, set face down
 
 
 def is_blind(step: Transition) -> bool:
@@ -74,37 +68,41 @@ class BlindLine:
         # Blanking must spare the cards that are followed, and may leave a pool unused.
         if self._blanks and (state.pools or state.registers.marks):
             return False
-        if not (plan := self._plan(state)):
+        plan = self._plan(state)
+        if not plan:
             return False
-        if (leads := self._leads.get((plan, state.pools))) is None:
+        leads = self._leads.get((plan, state.pools))
+        if leads is None:
             leads = self._leads[plan, state.pools] = self._leads_of(plan, state.pools)
         cards = self._lying_every_way(state, plan.ways)
         chance, runs, trail = weight.chance, weight.runs * len(leads), weight.trail
-        for guesses, getter, tables in leads:
-            if known := tables.get(order := getter(cards)):
+        for guesses, get, states in leads:
+            order = get(cards)
+            known = states.get(order)
+            if known:
                 known.chance += chance
                 known.runs += runs
             else:
                 self.size += 1
-                tables[order] = Weight(chance, runs, Guessed(trail, guesses) if guesses else trail)
+                states[order] = Weight(chance, runs, Guessed(trail, guesses) if guesses else trail)
         return True
 
     def results(self) -> Iterator[tuple[int, State, Weight]]:
         """Each table since the last call, after the number of outcomes that its line had."""
         shapes, self._shapes, self._leads, self.size = self._shapes, {}, {}, 0
-        for (outcomes, sizes, registers, pools), tables in shapes.items():
+        for (outcomes, sizes, registers, pools), states in shapes.items():
             spans = [
                 slice(end - size, end) for size, end in zip(sizes, accumulate(sizes), strict=True)
             ]
             into_piles = itemgetter(*spans)
-            for order, weight in tables.items():
+            for order, weight in states.items():
                 yield outcomes, State(into_piles(order), registers, pools), weight
 
     def _leads_of(self, plan: Plan, pools: tuple[Pool, ...]) -> list[Lead]:
         ways = len(plan.outcomes)
         return [
-            (guesses, getter, self._shapes.setdefault((ways, sizes, registers, pools), {}))
-            for guesses, registers, sizes, getter in plan.outcomes
+            (guesses, get, self._shapes.setdefault((ways, sizes, registers, pools), {}))
+            for guesses, registers, sizes, get in plan.outcomes
         ]
 
     def _plan(self, state: State) -> Plan | None:
@@ -130,35 +128,34 @@ class BlindLine:
         return self._lying[ways]
 
     def _work_out(self, sizes: tuple[int, ...], registers: Registers) -> Plan | None:
-        table, total, step = _Positions(self._context), sum(sizes), self._step
-        table.prepare(step.before, step.after, step.unbounded)
+        machine, total, exit = Positions(self._context.core), sum(sizes), self._step.exits[None]
+        starts = list(accumulate(sizes, initial=0))
         outcomes: list[Result] = []
         options, ways = set(), 1
         while total * len(outcomes) < _LARGEST_PLAN:
-            positions = iter(range(0, total * _WAYS, _WAYS))
-            table.load(State(tuple(tuple(islice(positions, size)) for size in sizes), registers))
+            machine.lay(dict(enumerate(sizes)))
+            machine.vars = dict(zip(registers.slots, registers.values, strict=True))
             try:
-                self._step.run(table)
+                self._step.run(machine)
             except (Stop, TooFew):
                 return None
-            if self._blanks:
-                step.exits[None].blank(table, blank=-1)
-            cards = list(chain(*table.piles))
-            ways = max([ways, *(card % _WAYS + 1 for card in cards if card >= 0)])
-            getter = _getter([-1 if c < 0 else c // _WAYS + c % _WAYS * total for c in cards])
-            after = tuple(map(len, table.piles))
-            outcomes.append(
-                Result(
-                    tuple(table.guesses.wheels), step.exits[None].registers(table), after, getter
-                )
+            piles = exit.blanked(machine.piles) if self._blanks else machine.piles
+            indexes = []
+            for card in [card for cards in piles for card in cards]:
+                if card is None:
+                    indexes.append(-1)
+                    continue
+                way = (2 if card in machine.raised else 0) + (1 if card in machine.turned else 0)
+                way = way if self._step.before.facing else 0
+                ways = max(ways, way + 1)
+                indexes.append(way * total + starts[card.spot[0]] + card.spot[1])
+            after = exit.registers(
+                machine.vars, registers.stack, registers.watched, registers.marks
             )
-            options.add(table.options)
-            if not table.guesses.advance():
+            guesses = tuple(machine.guesses.wheels)
+            outcomes.append(Result(guesses, after, tuple(map(len, piles)), getter(indexes)))
+            options.add(machine.options)
+            if not machine.guesses.advance():
+                self._context.tuning.fired["blind"] += 1
                 return Plan(outcomes, ways) if options == {len(outcomes)} else None
         return None
-
-
-def _getter(indexes: list[int]) -> Getter:
-    if len(indexes) < 2:
-        return lambda cards: tuple([cards[index] for index in indexes])
-    return itemgetter(*indexes)

@@ -1,42 +1,49 @@
-"""After a blind loop without bound, a few tables can stand for all that it reaches.
+"""Covering: after a blind loop without bound, a few tables can stand for all that it reaches.
 
 Each claim after the loop reads a group of places. Traced back through any number of rounds, those
 make a family of groups. A table that shows nothing new on any of them leads to no new failure.
+After any number of cuts of three cards, `claim red(hand[1])` has the groups {1}, {2} and {3}; once
+each place has been seen with each colour, no further table need be followed.
 """
 
 from collections.abc import Hashable
 from functools import cached_property
 
-from cardwright.language import tree
-from cardwright.language.vocabulary.functions import FUNCTIONS
-from cardwright.prove.explore.batch import Batch
-from cardwright.prove.liveness import Needs, traced_back
-from cardwright.prove.lowering.core import At, Planned, Spot, prelude_of
-from cardwright.prove.state.context import Context, is_plain_number
+from cardwright.core import instructions as ins
+from cardwright.core import operators as op
+from cardwright.core.effects import WHOLE, Needs, evaluated
+from cardwright.core.instructions import Block
+from cardwright.core.terms import Term
+from cardwright.language.vocabulary.machine import Spot
+from cardwright.prove.explore.frontier import Frontier
+from cardwright.prove.liveness import traced_back
+from cardwright.prove.state.context import Context
 from cardwright.prove.state.state import State
 
-Group = frozenset[Spot]
+# What one claim depends on: places, and variables that have been worked out from places.
+Group = tuple[frozenset[Spot], frozenset[int]]
 
 _MOST_GROUPS = 3000
-_HAND = frozenset([tree.HAND])
 
 
 class _TooMuchRead(Exception):
-    """Something other than a claim reads cards, or a claim reads places that are not fixed."""
+    """Something other than a claim depends on the cards, or on places that are not fixed."""
 
 
 class Cover:
-    def __init__(self, loop: tree.RepeatAny, context: Context) -> None:
+    def __init__(self, loop: ins.Star, context: Context) -> None:
         self._loop, self._context = loop, context
         self._shown: set[Hashable] = set()
+        self._from_cards: set[int] = set()  # the variables whose values depend on the cards
 
-    def adding(self, reached: Batch, batch: Batch) -> Batch:
-        """Those of the batch that show something new. Drops any of `reached` that did not."""
+    def adding(self, reached: Frontier, frontier: Frontier) -> Frontier:
+        """Those of the frontier that show something new. Drops any of `reached` that did not."""
         if not self._groups:
-            return batch
+            return frontier
         if not self._shown:
-            reached.tables = {s: w for s, w in reached.tables.items() if self._is_new(s)}
-        return batch.part(list(filter(self._is_new, batch.tables)))
+            self._context.tuning.fired["covering"] += 1
+            reached.states = {s: w for s, w in reached.states.items() if self._is_new(s)}
+        return frontier.part(list(filter(self._is_new, frontier.states)))
 
     def _is_new(self, state: State) -> bool:
         self._context.budget.check()
@@ -45,68 +52,80 @@ class Cover:
         piles, known = state.piles, len(self._shown)
         rest = (state.registers, *map(len, piles))
         for number, group in enumerate(self._groups):
-            self._shown.add((number, rest, *[piles[pile][at - 1] for pile, at in group]))
+            self._shown.add((number, rest, *[piles[pile][index] for pile, index in group]))
         return len(self._shown) > known
 
     @cached_property
-    def _groups(self) -> list[Group]:
-        block, liveness = self._context.program.block, self._context.liveness
-        if self._loop not in block or self._context.watched:
+    def _groups(self) -> list[frozenset[Spot]]:
+        context, loop = self._context, self._loop
+        block, liveness = context.core.block, context.liveness
+        if loop not in block or context.watched or not context.tuning.on("covering"):
+            return []
+        rest = block[block.index(loop) + 1 :]
+        head = liveness.head(loop, liveness.block(rest, Needs()))
+        for each in ins.walk([*loop.body, *rest]):
+            if isinstance(each, ins.Let) and self._depends_on_cards(each.value):
+                self._from_cards.add(each.slot)
+        if self._from_cards & head.slots:
             return []
         try:
-            family = new = self._before(block[block.index(self._loop) + 1 :], set(), Needs())
-            head = liveness.head(
-                self._loop,
-                liveness.block(block[block.index(self._loop) + 1 :], Needs(), _HAND),
-                _HAND,
-            )
-            while new := self._before(self._loop.body, new, head) - family:
-                if len(family := family | new) > _MOST_GROUPS:
+            family = new = self._before(rest, set(), Needs())
+            while new := self._before(loop.body, new, head) - family:
+                family = family | new
+                if len(family) > _MOST_GROUPS:
                     return []
         except _TooMuchRead:
             return []
-        return list(family)
+        return list({places for places, _ in family})
 
-    def _before(self, block: tree.Block, groups: set[Group], after: Needs) -> set[Group]:
+    def _depends_on_cards(self, term: Term) -> bool:
+        effects = self._context.effects
+        return not (effects.is_blind(term) and effects.of(term).slots.isdisjoint(self._from_cards))
+
+    def _before(self, block: Block, groups: set[Group], after: Needs) -> set[Group]:
         """The groups that those after a block were before it, and those of its own claims."""
-        liveness = self._context.liveness
-        for statement, needs in reversed(liveness.live(block, after, _HAND)):
+        for instruction, needs in reversed(self._context.liveness.live(block, after)):
             self._context.budget.check()
-            match statement:
-                case tree.Claim():
-                    read = liveness.own(statement)
-                    if read.slots & self._context.card_slots or not _at_fixed_places(statement):
-                        raise _TooMuchRead
-                    groups = groups | {read.places}
-                case (
-                    Planned(origins=[_, *_] as ways)
-                    | tree.With(body=[Planned(origins=[_, *_] as ways)])
-                ):
-                    groups = {frozenset(traced_back(g, way)) for g in groups for way in ways}
-                case tree.Either():
-                    groups = set().union(
-                        *(self._before(way, groups, needs) for way in statement.ways)
-                    )
-                case tree.If() if all(
-                    not prelude_of(b) and is_plain_number(b.condition) for b in statement.branches
-                ):
-                    ways_on = [*(b.body for b in statement.branches), statement.otherwise or []]
-                    groups = set().union(*(self._before(way, groups, needs) for way in ways_on))
-                case tree.Assignment() if all(map(is_plain_number, statement.expressions())):
+            is_blind = not any(map(self._depends_on_cards, instruction.terms()))
+            match instruction:
+                case ins.Assert(_, condition):
+                    groups = groups | set(map(self._read_by, _conjuncts(condition)))
+                case ins.Let(_, slot, value) if not is_blind and value.total:
+                    places, slots = self._read_by(value)
+                    reading = {group for group in groups if slot in group[1]}
+                    widened = {(g | places, s - {slot} | slots) for g, s in reading}
+                    groups = groups - reading | widened
+                case ins.Move(ways=[_, *_] as ways) if is_blind:
+                    groups = {
+                        (frozenset(traced_back(g, way)), s) for g, s in groups for way in ways
+                    }
+                case ins.Permute(origins=way):
+                    groups = {(frozenset(traced_back(g, way)), s) for g, s in groups}
+                case ins.Branch(_, _, yes, no) if is_blind:
+                    groups = self._before(yes, groups, needs) | self._before(no, groups, needs)
+                case ins.Let() | ins.Choose() if is_blind:
                     pass
                 case _:
                     raise _TooMuchRead
         return groups
 
+    def _read_by(self, term: Term) -> Group:
+        """The term may read only numbers, and the faces and facings of cards in fixed places."""
+        needs = self._context.effects.of(term)
+        parts = evaluated([term])
+        anywhere = any(part.op.reads.places or part.op is op.IN_PILE for part in parts)
+        whole = any(index == WHOLE or index < 0 for _, index in needs.places)
+        unsure = any(part.op in (op.INDEX, op.SLICE) and not part.total for part in parts)
+        if anywhere or whole or unsure or needs.slots & self._context.card_slots:
+            raise _TooMuchRead
+        return needs.places, needs.slots & self._from_cards
 
-def _at_fixed_places(claim: tree.Claim) -> bool:
-    """Whether it reads nothing but numbers, and the faces and facings of cards in fixed places."""
-    for part in tree.within([claim.condition]):
-        row = FUNCTIONS.get(part.name) if isinstance(part, tree.Operation) else None
-        if (
-            (row and (row.reads.places or row.reads.others))
-            or getattr(part, "pile", None) is not None
-            and not isinstance(part, At)
-        ):
-            return False
-    return True
+
+def _conjuncts(term: Term, negated: bool = False) -> list[Term]:
+    """A claim that cannot fail in any other way holds just when each of these has its due value."""
+    if term.op is op.NOT:
+        return _conjuncts(term.args[0], not negated)
+    row, summary = (op.OR, "some") if negated else (op.AND, "all")
+    if term.total and (term.op is row or (term.op is op.FOLD and term.data.name == summary)):
+        return [conjunct for part in term.args for conjunct in _conjuncts(part, negated)]
+    return [term]

@@ -7,13 +7,18 @@ from itertools import chain, repeat
 from typing import Any
 
 from cardwright import limits
-from cardwright.budget import TooLarge
+from cardwright.core import instructions as ins
+from cardwright.core import operators as op
+from cardwright.core.effects import Needs
+from cardwright.errors import Message
 from cardwright.handling.moves import TooFew
 from cardwright.language import tree
-from cardwright.language.runtime.stops import Dropped, Failed, Stop, too_many_steps
+from cardwright.language.vocabulary.stops import Dropped, Failed, FalseClaim, Stop, too_many_steps
 from cardwright.prove.explore import overhands
-from cardwright.prove.explore.batch import (
-    Batch,
+from cardwright.prove.explore.blind import BlindLine, is_blind
+from cardwright.prove.explore.findings import Ending, Findings
+from cardwright.prove.explore.frontier import (
+    Frontier,
     Guessed,
     Trail,
     Weight,
@@ -22,19 +27,18 @@ from cardwright.prove.explore.batch import (
     joined,
     with_conditions_joined,
 )
-from cardwright.prove.explore.blind import BlindLine, is_blind
-from cardwright.prove.explore.findings import Ending, Findings
 from cardwright.prove.explore.growth import Growth
 from cardwright.prove.explore.walker import Point, Transition, Walker
-from cardwright.prove.liveness import Needs
 from cardwright.prove.state.context import Context
-from cardwright.prove.state.proof_table import ProofTable
+from cardwright.prove.state.loaded import NoSuchRun
 from cardwright.prove.state.state import Registers, State
-from cardwright.prove.state.state_table import NoSuchRun
+from cardwright.prove.state.symbolic import SymbolicMachine
+from cardwright.support.budget import TooLarge
 
 Sorted = dict[tuple[Hashable, int], Weights]  # by exit and denominator
 
 _LOOK_EVERY = 64
+_TOO_FEW = Message("too-few-for-a-move", "a pile holds too few cards")
 
 
 class Faulty(Exception):
@@ -49,8 +53,9 @@ class Explorer(Walker):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.findings, self.table = Findings(), ProofTable(context)
-        self.joining, self._growth, self.largest = True, Growth(context), Batch()
+        self.findings, self.machine = Findings(), SymbolicMachine(context)
+        self.findings.met = self.machine.judged
+        self.joining, self._growth, self.largest = True, Growth(context), Frontier()
         self.work = 0
         self.at: tree.Statement | None = None
         self.widest: tuple[float, tree.Statement | None] = (0, None)
@@ -62,31 +67,30 @@ class Explorer(Walker):
 
     def explore(self) -> None:
         """Carry the empty table through the whole routine."""
-        start = Batch.of(self.context.empty_table())
-        self.finish("passed", self.block(self.context.program.block, start, Point(Needs())))
+        start = Frontier.of(self.context.empty_state())
+        self.finish("passed", self.block(self.context.core.block, start, Point(Needs())))
 
-    def apply(self, step: Transition, batch: Batch) -> dict[Hashable, Batch]:
-        self.at = step.statement
-        self._size = self._entered = len(batch)
-        if batch.steps > limits.STEPS:
+    def apply(self, step: Transition, frontier: Frontier) -> dict[Hashable, Frontier]:
+        self.at = step.instruction.origin
+        self._size = self._entered = len(frontier)
+        if frontier.steps > limits.STEPS:
             raise TooLarge(too_many_steps().problem)
-        self.largest = max(self.largest, batch, key=len)
-        if self._growth.is_hopeless(step, batch):
-            self.check_size(len(batch), hopeless=True)
-        self.findings.reached.add(step.statement.span)
-        if self.context.watched and tree.is_claim(step.statement):
-            self.findings.judged.update(state.registers.watched for state in batch.tables)
+        self.largest = max(self.largest, frontier, key=len)
+        if self._growth.is_hopeless(step, frontier):
+            self.check_size(len(frontier), hopeless=True)
         try:
-            found, spent = self._every_way(step, batch)
+            found, spent = self._every_way(step, frontier)
         except AssertionError as fault:
-            fault.add_note(f"The prover was on line {step.statement.span.line} of the routine.")
+            fault.add_note(f"The prover was on line {self.at.span.line} of the routine.")
             raise
         parts = defaultdict(list)
-        for (way, denominator), tables in found.items():
-            parts[way].append(Batch(tables, batch.denominator * denominator, batch.steps + spent))
-        results = {way: joined(batches).reduced() for way, batches in parts.items()}
+        for (way, denominator), states in found.items():
+            parts[way].append(
+                Frontier(states, frontier.denominator * denominator, frontier.steps + spent)
+            )
+        results = {way: joined(frontiers).reduced() for way, frontiers in parts.items()}
         if self.context.tuning.self_checks:
-            self._check(batch, results)
+            self._check(frontier, results)
         for ending in ("failed", "dropped"):
             if ending in results:
                 self.findings.add(ending, results.pop(ending))
@@ -98,20 +102,20 @@ class Explorer(Walker):
             results = {way: with_conditions_joined(each) for way, each in results.items()}
         return results
 
-    def _check(self, batch: Batch, results: dict[Hashable, Batch]) -> None:
+    def _check(self, frontier: Frontier, results: dict[Hashable, Frontier]) -> None:
         """A step neither makes nor loses any chance, and leaves every state sound."""
 
-        def chance(batch: Batch) -> Fraction:
+        def chance(frontier: Frontier) -> Fraction:
             total = Fraction(0)
-            for key, weight in batch.tables.items():
+            for key, weight in frontier.states.items():
                 tosses = key.tosses if isinstance(key, State) else None
                 total += weight.chance * (
                     self.context.diagrams.share(tosses.condition) if tosses else 1
                 )
-            return total / batch.denominator
+            return total / frontier.denominator
 
-        assert chance(batch) == sum(map(chance, results.values())), "weight is not conserved"
-        for key in chain(*(result.tables for result in results.values())):
+        assert chance(frontier) == sum(map(chance, results.values())), "weight is not conserved"
+        for key in chain(*(result.states for result in results.values())):
             broken = list(key.broken(self.context.tokens)) if isinstance(key, State) else []
             assert not broken, broken
 
@@ -119,39 +123,47 @@ class Explorer(Walker):
         """The line that added the most tables."""
         return self.widest[1] if self.widest[0] > self._size - self._entered else self.at
 
-    def finish(self, ending: Ending, batch: Batch, endless: bool = False) -> None:
+    def finish(self, ending: Ending, frontier: Frontier, endless: bool = False) -> None:
         """Count tables whose runs are over."""
-        table, found = self.table, Sorted()
-        for state, weight in batch.tables.items():
+        machine, found = self.machine, Sorted()
+        for state, weight in frontier.states.items():
             self.context.budget.check()
-            table.load(state)
-            if table.tosses:
-                table.count_tosses()
-            ended = Weight(weight.chance * table.ways, weight.runs * table.ways, weight.trail)
-            add(found.setdefault((ending, table.out_of), {}), table.watched, ended)
-        for (_, denominator), tables in found.items():
+            machine.load(state)
+            if machine.tosses:
+                machine.count_tosses()
+            ended = Weight(weight.chance * machine.ways, weight.runs * machine.ways, weight.trail)
+            add(found.setdefault((ending, machine.out_of), {}), machine.watched, ended)
+        for (_, denominator), states in found.items():
             self.findings.add(
-                ending, Batch(tables, batch.denominator * denominator, batch.steps), endless
+                ending,
+                Frontier(states, frontier.denominator * denominator, frontier.steps),
+                endless,
             )
 
-    def _every_way(self, step: Transition, batch: Batch) -> tuple[Sorted, int]:
-        table, guesses, found = self.table, self.table.guesses, Sorted()
-        table.prepare(step.before, step.after, step.unbounded)
+    def _every_way(self, step: Transition, frontier: Frontier) -> tuple[Sorted, int]:
+        """Run the step on each state, once for every sequence of guesses that it makes.
+
+        Gives the new states by their exit and denominator, and the most fuel that a run used.
+        """
+        machine, guesses, found = self.machine, self.machine.guesses, Sorted()
+        machine.prepare(step.before, step.after, step.unbounded)
         if step not in self._blind:
-            blind = is_blind(step)
+            blind = is_blind(step) and self.context.tuning.on("blind")
             self._blind[step] = BlindLine(step, self.context) if blind else None
         line, run, exits = self._blind[step], step.run, step.exits
-        claim = step.statement if isinstance(step.statement, tree.Determines) else None
+        claim = self.at if isinstance(step.instruction, ins.Determines) else None
         began, least_fuel, work = self.context.budget.spent(), limits.STEPS, self.work
         counted: dict[Registers, tuple[Hashable, Registers]] = {}
-        starts, size = self._starts(step, batch)
+        starts, size = self._starts(step, frontier)
         for done, (state, weight, only) in enumerate(starts):
             if line and not state.tosses and line.take(state, weight):
-                if not (work := work + 1) % _LOOK_EVERY:
+                work = work + 1
+                if not work % _LOOK_EVERY:
                     self._look(found, began, done / size, line.size)
                 continue
             chance, runs, trail = weight.chance, weight.runs, weight.trail
-            if step.counts and not state.tosses and (same := counted.get(state.registers)):
+            same = counted.get(state.registers) if step.counts and not state.tosses else None
+            if same:
                 key: Any = State(state.piles, same[1], state.pools)
                 add(found[same[0], 1], key, Weight(chance, runs, trail))
                 continue
@@ -159,13 +171,14 @@ class Explorer(Walker):
                 guesses.fix(only)
             while True:
                 self.context.budget.check()
-                if not (work := work + 1) % _LOOK_EVERY:
+                work = work + 1
+                if not work % _LOOK_EVERY:
                     self._look(found, began, (done + guesses.share_done()) / size)
-                table.load(state)
+                machine.load(state)
                 try:
-                    way = run(table)
-                    tosses = table.tosses
-                    key = exits[way](table, state)
+                    way = run(machine)
+                    tosses = machine.tosses
+                    key = exits[way](machine, state)
                 except Stop as stop:
                     way, tosses, key = self._stopped(stop, trail)
                 except NoSuchRun:
@@ -173,45 +186,52 @@ class Explorer(Walker):
                         continue
                     break
                 except TooFew:
-                    way, tosses, key = self._stopped(Failed(""), trail)
-                least_fuel = min(least_fuel, table.fuel)
-                tables = found.get(sort := (way, table.out_of * table.options))
-                if tables is None:
-                    tables = found[sort] = {}
-                ways = table.ways
-                after = Weight(chance * ways, runs * ways * table.orders * table.options, trail)
-                if (add(tables, key, after) or claim) and (guesses.wheels or tosses):
+                    way, tosses, key = self._stopped(Failed(_TOO_FEW), trail)
+                least_fuel = min(least_fuel, machine.fuel)
+                sort = (way, machine.out_of * machine.options)
+                states = found.get(sort)
+                if states is None:
+                    states = found[sort] = {}
+                ways = machine.ways
+                after = Weight(chance * ways, runs * ways * machine.orders * machine.options, trail)
+                if (add(states, key, after) or claim) and (guesses.wheels or tosses):
                     condition = tosses and tosses.condition
                     after.trail = Guessed(
-                        trail, tuple(guesses.wheels), condition, not table.tosses, table.negated
+                        trail, tuple(guesses.wheels), condition, not machine.tosses, machine.negated
                     )
                 if step.counts and not tosses and exits[way].leaves_cards_alone():
                     counted[state.registers] = way, key.registers
                 if claim and way is None:
-                    self.findings.sight(claim.span, table.watched, *table.sighting, after.trail)
+                    self.findings.sight(claim.span, machine.watched, *machine.sighting, after.trail)
                 if not guesses.advance():
                     break
         for outcomes, state, weight in line.results() if line else ():
             add(found.setdefault((None, outcomes), {}), state, weight)
         self.work = work
         self.widest = max(
-            self.widest, (sum(map(len, found.values())) - len(batch), step.statement), key=_first
+            self.widest, (sum(map(len, found.values())) - len(frontier), self.at), key=_first
         )
         return found, limits.STEPS - least_fuel
 
-    def _starts(self, step: Transition, batch: Batch) -> tuple[Iterable[overhands.Start], int]:
-        if isinstance(step.statement, tree.Move) and step.statement.choice == "overhand":
-            examples = overhands.starts(batch, step.after, self.context)
-            return examples, len(examples)
-        return zip(batch.tables, batch.tables.values(), repeat(None)), len(batch)
+    def _starts(
+        self, step: Transition, frontier: Frontier
+    ) -> tuple[Iterable[overhands.Start], int]:
+        move = step.instruction
+        if isinstance(move, ins.Move) and move.pile.op is op.CONST:
+            site = move.line.site
+            if site and site.kind == "overhand" and not site.moot:
+                examples = overhands.starts(frontier, move.pile.data, step.after, self.context)
+                return examples, len(examples)
+        return zip(frontier.states, frontier.states.values(), repeat(None)), len(frontier)
 
     def _stopped(self, stop: Stop, trail: Trail) -> tuple[Ending, Any, Hashable]:
-        table, tosses = self.table, self.table.tosses
+        machine, tosses = self.machine, self.machine.tosses
         if not isinstance(stop, Failed | Dropped):
-            raise Faulty(Guessed(trail, tuple(table.guesses.wheels), tosses and tosses.condition))
+            raise Faulty(Guessed(trail, tuple(machine.guesses.wheels), tosses and tosses.condition))
+        self.findings.false_claim |= isinstance(stop, FalseClaim)
         if tosses:
-            table.count_tosses()
-        return "failed" if isinstance(stop, Failed) else "dropped", tosses, table.watched
+            machine.count_tosses()
+        return "failed" if isinstance(stop, Failed) else "dropped", tosses, machine.watched
 
     def _look(self, found: Sorted, began: float, share_done: float, more: int = 0) -> None:
         """Keep to the limits, and give up early on a step that plainly cannot finish."""
@@ -224,8 +244,8 @@ class Explorer(Walker):
         self.check_size(size, hopeless)
 
     def check_size(self, size: int, hopeless: bool = False) -> None:
-        if hopeless or size > self.context.tuning.most_tables:
-            raise TooLarge("there are too many different tables")
+        if hopeless or size > self.context.tuning.most_states:
+            raise TooLarge(Message("too-many-tables", "there are too many different tables"))
 
 
 def _first(pair: tuple[float, Any]) -> float:

@@ -4,10 +4,11 @@ from collections import defaultdict
 from fractions import Fraction
 from typing import Literal
 
-from cardwright.language.runtime.table import Watched
-from cardwright.language.runtime.values import Value, exactly
+from cardwright.language import tree
 from cardwright.language.source import Span
-from cardwright.prove.explore.batch import Batch, Trail
+from cardwright.language.vocabulary.machine import Watched
+from cardwright.language.vocabulary.values import Value, exactly
+from cardwright.prove.explore.frontier import Frontier, Trail
 
 Ending = Literal["passed", "failed", "dropped"]
 Totals = dict[tuple[Ending, Watched], tuple[Fraction, Fraction]]
@@ -20,26 +21,26 @@ class Findings:
     def __init__(self) -> None:
         self.weights: Totals = {}
         self.failure: tuple[int, Trail, bool] | None = None  # steps, trail, and whether endless
-        self.reached: set[Span] = set()
+        self.met: set[tuple[tree.Statement, Watched]] = set()  # each claim or assumption
         self.unbounded = False
+        self.false_claim = False  # some run fails at one, and not at an impossible step
         self.endless = False  # some run never ends, so the runs cannot be counted
         self.endings = 0
         self.cribs: dict[Span, dict[Value, Sighting]] = defaultdict(dict)
         self.clash: tuple[Trail, Trail] | None = None
-        self.judged: set[Watched] = set()  # what had been watched when a claim was met
         self._alike: dict[tuple[Span, Value], set[Watched]] = {}
         self._ambiguous: set[tuple[Span, Value]] = set()
 
-    def add(self, ending: Ending, batch: Batch, endless: bool = False) -> None:
-        """Count a batch whose keys are what was watched."""
-        for watched, weight in batch.tables.items():
+    def add(self, ending: Ending, frontier: Frontier, endless: bool = False) -> None:
+        """Count a frontier whose keys are what was watched."""
+        for watched, weight in frontier.states.items():
             self.endings += 1
             self.endless |= endless
             chance, runs = self.weights.get((ending, watched), (0, 0))
-            more_chance, more_runs = batch.totals(watched)
+            more_chance, more_runs = frontier.totals(watched)
             self.weights[ending, watched] = (chance + more_chance, runs + more_runs)
-            if ending == "failed" and (self.failure is None or batch.steps < self.failure[0]):
-                self.failure = (batch.steps, weight.trail, endless)
+            if ending == "failed" and (self.failure is None or frontier.steps < self.failure[0]):
+                self.failure = (frontier.steps, weight.trail, endless)
 
     def sight(
         self, claim: Span, watched: Watched, seen: Value, secret: Value, trail: Trail
@@ -51,6 +52,15 @@ class Findings:
         if exactly(earlier) != told:
             self.clash = self.clash or (way, trail)
             self._ambiguous.add((claim, key))
+
+    @property
+    def reached(self) -> set[Span]:
+        return {statement.span for statement, _ in self.met}
+
+    @property
+    def judged(self) -> set[Watched]:
+        """What had been watched when a claim was met."""
+        return {watched for statement, watched in self.met if tree.is_claim(statement)}
 
     @property
     def clashing(self) -> set[Watched]:

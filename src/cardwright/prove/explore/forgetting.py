@@ -1,4 +1,10 @@
-"""After each line, forget what no later line can tell apart, so that equal tables merge."""
+"""Canonical states: after each step, forget what no later one can tell apart, so that states merge.
+
+The invariant: two tables with the same state have the same future, in every way that is still read.
+Dead variables go, unread cards are blanked, a face becomes the first of its class, a pile whose
+order is never read is sorted, and marks and pools are numbered in order of use. If only the top
+card's colour is still read, AH 2H 2S and 2H 2S AH both become "AH, blank, blank".
+"""
 
 from collections.abc import Callable, Iterator
 from functools import partial, reduce
@@ -6,17 +12,16 @@ from itertools import chain, compress
 from operator import or_
 
 from cardwright.cards.card import Card
-from cardwright.language.runtime.table import Cards
-from cardwright.language.runtime.values import Value
-from cardwright.prove.liveness import WHOLE, Needs
-from cardwright.prove.lowering.core import Spot
+from cardwright.core.effects import WHOLE, Needs
+from cardwright.language.vocabulary.machine import Cards, Spot, Watched
+from cardwright.language.vocabulary.values import Value
 from cardwright.prove.state import pools
 from cardwright.prove.state.card_tokens import BLANK, DOWN, Hidden, Mark, Tokens, Woven
 from cardwright.prove.state.context import Context
+from cardwright.prove.state.loaded import LoadedState
 from cardwright.prove.state.pools import Pool
-from cardwright.prove.state.proof_table import ProofTable
 from cardwright.prove.state.state import Registers, State, shape
-from cardwright.prove.state.state_table import StateTable
+from cardwright.prove.state.symbolic import SymbolicMachine
 from cardwright.prove.state.symmetry import Symmetry
 from cardwright.prove.state.trace import Lineage
 from cardwright.prove.state.weaves import Weave
@@ -57,20 +62,18 @@ class Forgetting:
         self._vague = [slot for slot in self._slots if slot in context.vague_slots]
         changing = (before.slots - after.slots) | sets
         self._marks_change = fresh or not context.card_slots.isdisjoint(changing)
-        self._likenesses = context.likenesses(after.views | after.likes)
-        earlier, self._moves = context.likenesses(before.views | before.likes), bool(moved)
-        seen = earlier is not self._likenesses and not self._likenesses.is_as_fine_as(earlier)
+        self._equivalence = context.equivalence(after.views | after.likes)
+        earlier, self._moves = context.equivalence(before.views | before.likes), bool(moved)
+        seen = earlier is not self._equivalence and not self._equivalence.is_as_fine_as(earlier)
         self._coarser = fresh or seen or before.facing != after.facing
         self._symmetries = list(context.symmetries(after.views, after.likes).values())
-        read: dict[int, set[int]] = {
-            pile: set() for pile in range(len(context.program.names.piles))
-        }
-        for pile, position in after.places:
-            read[pile].add(position)
+        read: dict[int, list[int]] = {pile: [] for pile in range(len(context.core.piles))}
+        for pile, index in after.places:
+            read[pile].append(index)
         self._all_blanked = [
-            (pile, [p - (p > 0) for p in positions] if pile in after.sized else None)
-            for pile, positions in read.items()
-            if WHOLE not in positions
+            (pile, indexes if pile in after.sized else None)
+            for pile, indexes in read.items()
+            if WHOLE not in indexes
         ]
         self._unneeded = [pile for pile, kept in self._all_blanked if kept is None]
         changed = (
@@ -82,10 +85,10 @@ class Forgetting:
         if (
             moved
             or before.sized != after.sized
-            or any(at in (WHOLE, -abs(at)) for _, at in before.places)
+            or any(index == WHOLE or index < 0 for _, index in before.places)
         ):
             self._done_with = None
-        self._bags = [pile for pile in read if after.is_bag(pile) and context.tuning.bags]
+        self._bags = [pile for pile in read if after.is_bag(pile) and context.tuning.on("bags")]
         self._forgetting: dict[tuple[int, ...], Changes] = {}
 
     def leaves_cards_alone(self) -> bool:
@@ -95,81 +98,92 @@ class Forgetting:
     def only_blanks(self) -> bool:
         return not (self._coarser or self._marks_change or self._bags)
 
-    def registers(self, table: StateTable) -> Registers:
-        variables, stack, shapes = table.vars, table.stack, None
-        if self._context.vague_slots:
+    def registers(
+        self, variables: dict[int, Value], stack: tuple[Value, ...], watched: Watched, marks: int
+    ) -> Registers:
+        shapes = None
+        if self._vague or (stack and self._context.vague_slots):
             shapes = shape((stack, *map(variables.get, self._vague)))
         values = tuple(map(variables.get, self._slots))
-        return Registers(
-            self._slots, values, shapes, table.current, stack, table.watched, table.marks
-        )
+        return Registers(self._slots, values, shapes, stack, watched, marks)
 
-    def __call__(self, table: ProofTable, before: State) -> State:
+    def blanked(self, piles: list[Cards]) -> list[Cards]:
+        """With None for each card that is never read, where no variable follows any."""
+        piles = list(piles)
+        for pile, kept in self._blanked:
+            piles[pile] = (
+                () if kept is None else _keeping(piles[pile], kept, [None] * len(piles[pile]))
+            )
+        return piles
+
+    def __call__(self, machine: SymbolicMachine, before: State) -> State:
         kept, blanked = None, self._blanked
-        if table.marks and self._marks_change:
-            kept = self._renumber_marks(table)
+        if machine.marks and self._marks_change:
+            kept = self._renumber_marks(machine)
         if kept is not None or self._coarser:
-            if not table.marks:  # spare the work on piles that are about to go
+            if not machine.marks:  # spare the work on piles that are about to go
                 for pile in self._unneeded:
-                    table.piles[pile] = ()
-            self._forget(table, kept)
+                    machine.piles[pile] = ()
+            self._forget(machine, kept)
             blanked = self._all_blanked
-        if blanked is self._blanked and self._done_with is not None and not table.marks:
-            for pile, position in self._done_with:
-                if position <= len(table.piles[pile]):
-                    table.put(table.at(pile, position - 1), BLANK)
+        if blanked is self._blanked and self._done_with is not None and not machine.marks:
+            for pile, index in self._done_with:
+                if index < len(machine.piles[pile]):
+                    machine.put(machine.at(pile, index), BLANK)
         elif blanked:
-            self.blank(table, blanked)
-        if blanked or table.pools is not before.pools:
-            renaming = self._symmetries if not table.tosses else []
-            if table.pools and (
-                not renaming or len(table.pools) > 1 or blanked is self._all_blanked
+            self._blank(machine, blanked)
+        if blanked or machine.pools is not before.pools:
+            renaming = self._symmetries if not machine.tosses else []
+            if machine.pools and (
+                not renaming or len(machine.pools) > 1 or blanked is self._all_blanked
             ):
-                self._simplify_pools(table)
+                self._simplify_pools(machine)
             for symmetry in renaming:
-                self._rename_classes(table, symmetry)
-        for pile in self._bags if not table.tosses else ():
-            table.piles[pile] = sorted(table.piles[pile])
-        if table.tosses and not any(map(self._tokens.is_symbolic, chain(*table.piles))):
-            table.count_tosses()
-        elif table.tosses and self._moves:
-            table.tossed.turn_coins_up()
-        return State(
-            tuple(map(tuple, table.piles)), self.registers(table), table.pools, table.tosses
-        )
+                self._rename_classes(machine, symmetry)
+        for pile in self._bags if not machine.tosses else ():
+            machine.piles[pile] = sorted(machine.piles[pile])
+        if machine.tosses and not any(map(self._tokens.is_symbolic, chain(*machine.piles))):
+            machine.count_tosses()
+        elif machine.tosses and self._moves:
+            machine.tossed.turn_coins_up()
+        registers = self.registers(machine.vars, machine.stack, machine.watched, machine.marks)
+        return State(tuple(map(tuple, machine.piles)), registers, machine.pools, machine.tosses)
 
-    def _renumber_marks(self, table: StateTable) -> tuple[int, ...] | None:
+    def _renumber_marks(self, machine: LoadedState) -> tuple[int, ...] | None:
         """Number the marks in order of use. Gives their old numbers, unless nothing changed."""
-        held = list(map(table.vars.get, self._card_slots))
-        kept = tuple(dict.fromkeys(_marks_in([*held, table.stack])))
-        if kept == tuple(range(table.marks)):
+        held = list(map(machine.vars.get, self._card_slots))
+        kept = tuple(dict.fromkeys(_marks_in([*held, machine.stack])))
+        if kept == tuple(range(machine.marks)):
             return None
         new = {old: self._context.mark(number) for number, old in enumerate(kept)}
-        table.vars.update(zip(self._card_slots, _renumbered(tuple(held), new), strict=True))
-        table.stack, table.marks = _renumbered(table.stack, new), len(kept)
+        machine.vars.update(zip(self._card_slots, _renumbered(tuple(held), new), strict=True))
+        machine.stack, machine.marks = _renumbered(machine.stack, new), len(kept)
         return kept
 
-    def _forget(self, table: StateTable, kept: tuple[int, ...] | None) -> None:
+    def _forget(self, machine: LoadedState, kept: tuple[int, ...] | None) -> None:
         key = (-1,) if kept is None else kept
         if key not in self._forgetting:
             if len(self._forgetting) > 1000:
                 self._forgetting.clear()
             self._forgetting[key] = Changes(self._tokens, self._forgetter(kept))
-        self._change(table, self._forgetting[key].__getitem__)
+        self._change(machine, self._forgetting[key].__getitem__)
 
-    def _rename_classes(self, table: StateTable, symmetry: Symmetry) -> None:
-        if names := symmetry.renaming(table.piles, table.pools):
-            if (changes := self._context.cache.get(key := (symmetry, names))) is None:
+    def _rename_classes(self, machine: LoadedState, symmetry: Symmetry) -> None:
+        names = symmetry.renaming(machine.piles, machine.pools)
+        if names:
+            key = (symmetry, names)
+            changes = self._context.cache.get(key)
+            if changes is None:
                 changes = Changes(self._tokens, partial(symmetry.renamed, dict(names)))
                 self._context.cache.keep(key, changes)
-            self._change(table, changes.__getitem__)
-        self._simplify_pools(table)
+            self._change(machine, changes.__getitem__)
+        self._simplify_pools(machine)
 
     @staticmethod
-    def _change(table: StateTable, change: Callable[[int], int]) -> None:
-        table.rewrite(change)
-        table.pools = tuple(
-            [Pool(tuple(map(change, p.kinds)), p.counts, p.seen) for p in table.pools]
+    def _change(machine: LoadedState, change: Callable[[int], int]) -> None:
+        machine.rewrite(change)
+        machine.pools = tuple(
+            [Pool(tuple(map(change, p.kinds)), p.counts, p.seen) for p in machine.pools]
         )
 
     def _forgetter(self, kept: tuple[int, ...] | None) -> Callable[[int], int]:
@@ -179,50 +193,44 @@ class Forgetting:
             core, marks = tokens.core[token], tokens.marks[token]
             if kept is not None:
                 marks = tuple(sorted(new[mark] for mark in marks if mark in new))
-            core = self._likenesses[core] if isinstance(core, Card) else core
+            core = self._equivalence[core] if isinstance(core, Card) else core
             return tokens.make(core, tokens.facing[token] if self._after.facing else DOWN, marks)
 
         return forget
 
-    def blank(
-        self,
-        table: StateTable,
-        rules: list[tuple[int, list[int] | None]] | None = None,
-        blank: int = BLANK,
-    ) -> None:
+    def _blank(self, machine: LoadedState, rules: list[tuple[int, list[int] | None]]) -> None:
         """Blank the cards that are never read, but none that a variable may be following."""
         tokens, followed = self._tokens, set[int]()
-        if marks := table.marks:
-            on_table = set(chain(*table.piles))
+        marks = machine.marks
+        if marks:
+            on_table = set(chain(*machine.piles))
             followed = {token for token in on_table if tokens.marks[token]}
             if sum(len(tokens.marks[token]) for token in followed) < marks:
                 followed |= set(filter(tokens.is_undecided, on_table))
-        for pile, kept in rules or self._blanked:
-            if not (cards := table.piles[pile]):
+        for pile, kept in rules:
+            cards = machine.piles[pile]
+            if not cards:
                 continue
             if kept is None:
-                table.piles[pile] = [t for t in cards if t in followed] if followed else ()
+                machine.piles[pile] = [t for t in cards if t in followed] if followed else ()
                 continue
-            left = (
-                [t if t in followed else blank for t in cards] if followed else [blank] * len(cards)
-            )
-            for index in kept:
-                if -len(cards) <= index < len(cards):
-                    left[index] = cards[index]
-            table.piles[pile] = table.trace.carried(cards, left)
+            left = [BLANK] * len(cards)
+            if followed:
+                left = [token if token in followed else BLANK for token in cards]
+            machine.piles[pile] = machine.trace.carried(cards, _keeping(cards, kept, left))
 
-    def _simplify_pools(self, table: StateTable) -> None:
-        on_table = set[int]().union(*table.piles)
+    def _simplify_pools(self, machine: LoadedState) -> None:
+        on_table = set[int]().union(*machine.piles)
         hidden = self._tokens.hidden.__getitem__
         used = frozenset(
-            _hidden_in(self._tokens, on_table) if table.tosses else map(hidden, on_table)
+            _hidden_in(self._tokens, on_table) if machine.tosses else map(hidden, on_table)
         )
-        cache, key = self._context.cache, (table.pools, used)
+        cache, key = self._context.cache, (machine.pools, used)
         pools, changes, lineage = cache.get(key) or cache.keep(key, self._plainest(*key))
         if changes is not None:
-            table.rewrite(changes.__getitem__)
-            table.trace.regrouped(lineage)
-        table.pools = pools
+            machine.rewrite(changes.__getitem__)
+            machine.trace.regrouped(lineage)
+        machine.pools = pools
 
     def _plainest(
         self, old: tuple[Pool, ...], used: frozenset[Hidden | None]
@@ -232,7 +240,8 @@ class Forgetting:
         if len(old) == 1 and cores and _is_plainest(old[0]):
             return old, None, []
         for number in reversed(range(len(old))):
-            if mask := reduce(or_, (core.mask for core in cores if core.pool == number), 0):
+            mask = reduce(or_, (core.mask for core in cores if core.pool == number), 0)
+            if mask:
                 kinds, counts, _ = needed[number] = pools.within_reach(old[number], mask)
                 cores.update(_hidden_in(tokens, set(compress(kinds, counts))))
         new: list[Pool] = []
@@ -264,6 +273,14 @@ class Forgetting:
                 lineage.append((number, moved))
         same = tuple(new) == old and all(moved == sorted(moved) for _, moved in lineage)
         return tuple(new), None if same else changes, lineage
+
+
+def _keeping(cards: Cards, indexes: list[int], blanks: list[Value]) -> list[Value]:
+    """The blanks, with the cards put back at these indexes."""
+    for index in indexes:
+        if -len(cards) <= index < len(cards):
+            blanks[index] = cards[index]
+    return blanks
 
 
 def _is_plainest(pool: Pool) -> bool:

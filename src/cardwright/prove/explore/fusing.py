@@ -1,144 +1,126 @@
-"""Run several statements as one step, where tables could not merge between them anyway."""
+"""Fusing: run several instructions as one step, where tables could not merge between them anyway.
 
-from collections.abc import Callable, Hashable
-from functools import cache
+An instruction is quiet if it has just one outcome on any table: it makes no choice and looks at no
+card. A step is at most one instruction that is not quiet, with the quiet ones around it.
+"""
 
-from cardwright.language import tree
-from cardwright.language.kinds import may_hold_cards
-from cardwright.language.runtime.views import View
+from cardwright.core import instructions as ins
+from cardwright.core.effects import WHOLE
+from cardwright.core.instructions import Instruction
+from cardwright.core.terms import Term
 from cardwright.language.vocabulary.functions import NOTHING
-from cardwright.language.vocabulary.verbs import VERBS
-from cardwright.prove.liveness import Needs, Piles
-from cardwright.prove.lowering.core import Apply, At, Harmless, Look, prelude_of
-from cardwright.prove.state.context import Context, is_plain_number
-from cardwright.prove.state.proof_table import ProofTable
+from cardwright.language.vocabulary.machine import Spot
+from cardwright.prove.liveness import Live
+from cardwright.prove.state.context import Context
 
-Run = Callable[[ProofTable], Hashable]
-Live = list[tuple[tree.Statement, Needs]]
+_LONGEST_STEP, _LARGEST_BRANCH = 100, 24
+_PLAIN = ins.Let | ins.Permute | ins.Assert | ins.Assume | ins.Branch
 
 
 class Fuser:
-    """A step is one statement that may guess, and those after it that cannot."""
-
     def __init__(self, context: Context) -> None:
-        self._context, self._compiled = context, context.compiled
-        self.is_quiet, self._is_simple = cache(self._is_quiet), cache(self._simple)
+        self._context, self._effects = context, context.effects
+        self._quiet: dict[Instruction, bool] = {}
 
-    def steps(self, live: Live) -> list[Live]:
+    def steps(self, live: Live, loop: ins.While | None = None) -> list[Live]:
+        """A step may end with the test of a branch, or of the loop whose head this is."""
         steps: list[Live] = []
         for entry in live:
-            if steps and self._joins(steps[-1], entry[0]):
+            may_join = self._context.tuning.on("fusing") and len(steps) > 0
+            may_join = may_join and (entry[0] is loop or not isinstance(entry[0], ins.While))
+            if may_join and self._joins(steps[-1], entry[0]):
+                self._context.tuning.fired["fusing"] += 1
                 steps[-1].append(entry)
             else:
                 steps.append([entry])
         return steps
 
-    def is_one_step(self, statement: tree.Statement) -> bool:
-        return self._context.tuning.fusing and self._is_simple(statement)
+    def runs_whole(self, instruction: Instruction) -> bool:
+        """Whether a step can run it from end to end, without the tables parting ways."""
+        if isinstance(instruction, ins.Branch):
+            if not self._context.tuning.on("fusing"):
+                return False
+            for number, inner in enumerate(ins.walk(instruction.yes + instruction.no)):
+                if number == _LARGEST_BRANCH or not self._is_quiet_itself(inner):
+                    return False
+            return not self._context.tosses or self._looks_at_nothing(instruction.condition)
+        return not (instruction.blocks() or isinstance(instruction, ins.Call))
 
-    def _joins(self, step: Live, statement: tree.Statement) -> bool:
-        first, blind = step[0][0], self._context.is_blind
-        if not self.is_one_step(first) or len(step) >= 100:
+    def is_quiet(self, instruction: Instruction) -> bool:
+        return self._is_quiet_itself(instruction) and self.runs_whole(instruction)
+
+    def is_blind(self, instruction: Instruction) -> bool:
+        """Whether it moves cards or chooses a number, and looks at no card and mixes none."""
+        if isinstance(instruction, ins.Choose):
+            plain = len(instruction.slots) == 1 and instruction.where is None
+            if not plain or instruction.sites[0] in self._context.watched:
+                return False
+        elif not self.is_quiet(instruction):
             return False
-        if blind(first) and tree.is_free_choice(first):  # keep to what can be planned once
-            chosen = len(step) == 1 and isinstance(first, tree.Choose)
-            return blind(statement) and (chosen or self.is_quiet(statement))
-        # Nothing is gained by stopping between two looks at one card.
-        again = (card := _looked_at(statement)) is not None and card == _looked_at(first)
-        return again or self.is_quiet(statement)
-
-    def _simple(self, statement: tree.Statement) -> bool:
-        """Whether it may begin a step: it mixes no cards, and guesses in one place at most."""
-        match statement:
-            case tree.Move():
-                return statement.choice in (None, "any")
-            case tree.With():
-                first, *others = statement.body or [statement]
-                begins = first is statement or self._is_simple(first)
-                return begins and all(map(self.is_quiet, others))
-            case tree.If():
-                inner = (s for branch in statement.branches for b in branch.blocks() for s in b)
-                few = len(statement.branches) <= 3 and not self._context.tosses
-                return few and all(map(self.is_quiet, [*inner, *(statement.otherwise or [])]))
-        return isinstance(statement, tree.Assignment | tree.Say)
-
-    def _is_quiet(self, statement: tree.Statement) -> bool:
-        if not self._is_simple(statement) or tree.is_free_choice(statement):
-            return False
-        if isinstance(statement, tree.Move) and VERBS[statement.word].reads != NOTHING:
-            return False
-        if isinstance(statement, tree.With):
-            return not statement.pile.parts() and all(map(self.is_quiet, statement.body))
-        lines = statement.branches if isinstance(statement, tree.If) else [statement]
-        return all(_looks_at_nothing(e) for line in lines for e in line.expressions())
-
-    def run(self, live: Live, current: Piles) -> Run:
-        runs = [self._statement(statement, after, current) for statement, after in live]
-
-        def run(t: ProofTable) -> None:
-            for each in runs:
-                each(t)
-
-        return run
-
-    def _block(self, block: tree.Block, after: Needs, current: Piles) -> Run:
-        return self.run(self._context.liveness.live(block, after, current), current)
-
-    def _statement(self, statement: tree.Statement, after: Needs, current: Piles) -> Run:
-        if isinstance(statement, tree.If):
-            return self._if(statement, after, current)
-        if isinstance(statement, tree.With):
-            pile = self._compiled.pile(statement.pile)
-            body = self._block(statement.body, after, self._context.liveness.piles_in(statement))
-
-            def within(t: ProofTable) -> None:
-                outer, t.current = t.current, pile(t)
-                body(t)
-                t.current = outer
-
-            return within
-        act = self._compiled.action(statement)
-        if not isinstance(statement, tree.Move):
-            return act
-
-        def move(t: ProofTable) -> None:
-            act(t)
-            t.lose_track()
-
-        return move
-
-    def _if(self, statement: tree.If, after: Needs, current: Piles) -> Run:
-        needs = self._context.liveness.tests(statement, after, current)
-        branches = [
-            (
-                self._block(prelude_of(branch), tested, current),
-                self._compiled.whole(branch.condition, "truth"),
-                self._block(branch.body, after, current),
-            )
-            for branch, (tested, _) in zip(statement.branches, needs, strict=True)
-        ]
-        otherwise = self._block(statement.otherwise or [], after, current)
-
-        def run(t: ProofTable) -> Hashable:
-            for prelude, holds, body in branches:
-                prelude(t)
-                if holds(t):
-                    return body(t)
-            return otherwise(t)
-
-        return run
-
-
-def _looks_at_nothing(node: tree.Expression) -> bool:
-    if isinstance(node, At | tree.Name | tree.Constant):
+        for each in ins.walk([instruction]):
+            if isinstance(each, ins.Assert | ins.Assume):
+                return False
+            for term in each.terms():
+                if term.type.may_hold_cards or not self._looks_at_nothing(term):
+                    return False
         return True
-    if isinstance(node, Apply) or tree.is_operation(node, "list"):
-        return all(_looks_at_nothing(p) and not may_hold_cards(p.kind) for p in node.parts())
-    return is_plain_number(node)
+
+    def _joins(self, step: Live, instruction: Instruction) -> bool:
+        last = step[-1][0]
+        if len(step) >= _LONGEST_STEP or not self.runs_whole(last) or _stands_alone(last):
+            return False
+        only_lets = all(self._is_a_quiet_let(each) for each, _ in step)
+        if not self.runs_whole(instruction):
+            is_a_test = isinstance(instruction, ins.Branch | ins.While)
+            if not is_a_test or self._can_be_planned(step):
+                return False
+            return only_lets or self._looks_at_nothing(instruction.terms()[0])
+        if self._can_be_planned(step):  # keep to what can be planned once
+            return self.is_blind(instruction) and self.is_quiet(instruction)
+        if self.is_quiet(instruction):
+            return True
+        # Nothing is gained by stopping between two looks at one card.
+        cards = {self._looked_at(each) for each, _ in step if not self._is_a_quiet_let(each)}
+        if len(cards) == 1 and None not in cards and self._looked_at(instruction) in cards:
+            return True
+        return only_lets and not _stands_alone(instruction)
+
+    def _is_a_quiet_let(self, instruction: Instruction) -> bool:
+        return isinstance(instruction, ins.Let) and self.is_quiet(instruction)
+
+    def _looked_at(self, instruction: Instruction) -> Spot | None:
+        """The place, if it sets a variable from just one card in a fixed place."""
+        if isinstance(instruction, ins.Let):
+            needs = self._effects.of(instruction.value)
+            if len(needs.places) == 1 and needs.slots.isdisjoint(self._context.card_slots):
+                (place,) = needs.places
+                return None if place[1] == WHOLE else place
+        return None
+
+    def _can_be_planned(self, step: Live) -> bool:
+        instructions = [instruction for instruction, _ in step]
+        chooses = any(isinstance(each, ins.Choose) for each in instructions)
+        moves = any(isinstance(each, ins.Move | ins.Permute | ins.Branch) for each in instructions)
+        return chooses and moves and all(map(self.is_blind, instructions))
+
+    def _is_quiet_itself(self, instruction: Instruction) -> bool:
+        """Leaving its blocks aside."""
+        if instruction not in self._quiet:
+            if isinstance(instruction, ins.Move):
+                plain = not _stands_alone(instruction) and instruction.verb.reads == NOTHING
+            else:
+                plain = isinstance(instruction, _PLAIN)
+            self._quiet[instruction] = plain and all(
+                map(self._looks_at_nothing, instruction.terms())
+            )
+        return self._quiet[instruction]
+
+    def _looks_at_nothing(self, term: Term) -> bool:
+        return not term.args or self._effects.is_blind(term)
 
 
-def _looked_at(statement: tree.Statement) -> int | None:
-    match statement:
-        case Harmless(value=Look(card=At(card=card), viewer=View())):
-            return card
-    return None
+def _stands_alone(instruction: Instruction) -> bool:
+    """How these are done depends on what is needed just after them."""
+    if isinstance(instruction, ins.Move):
+        return instruction.line.site is not None or instruction.verb.slots in (["L"], ["W"])
+    return isinstance(instruction, ins.Start | ins.Determines)

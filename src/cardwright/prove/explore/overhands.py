@@ -1,4 +1,4 @@
-"""An overhand shuffle of a whole batch whose cards are mostly alike.
+"""An overhand shuffle of a whole frontier whose cards are mostly alike.
 
 Where a card lands depends only on its own packet, so the ways to part the others are counted.
 """
@@ -7,11 +7,12 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cache
 
-from cardwright.budget import Budget, TooLarge
-from cardwright.prove.explore.batch import Batch, Weight
-from cardwright.prove.liveness import WHOLE, Needs
+from cardwright.core.effects import WHOLE, Needs
+from cardwright.errors import Message
+from cardwright.prove.explore.frontier import Frontier, Weight
 from cardwright.prove.state.context import Context
 from cardwright.prove.state.state import State
+from cardwright.support.budget import Budget, TooLarge
 
 Placed = tuple[tuple[int, int], ...]  # the index and the token of each unusual card
 Totals = list[int]  # a chance and runs; then an example: its table, and a bit for each parted gap
@@ -21,9 +22,9 @@ Start = tuple[State, Weight, list[int] | None]  # with the only guesses to try, 
 _MOST_WORK = 50_000_000
 
 
-def starts(batch: Batch, after: Needs, context: Context) -> list[Start]:
+def starts(frontier: Frontier, pile: int, after: Needs, context: Context) -> list[Start]:
     """Each example has the weight of all the tables and outcomes that it stands for."""
-    tables, found = list(batch.tables.items()), list[Start]()
+    states, found = list(frontier.states.items()), list[Start]()
     groups: dict[Hashable, Results] = defaultdict(dict)
     sizes: dict[Hashable, int] = {}
 
@@ -31,35 +32,38 @@ def starts(batch: Batch, after: Needs, context: Context) -> list[Start]:
     def backward(size: int, read: Placed) -> list[Totals]:
         return list(overhands(size, {read: [1, 1, 0, 0]}, context.budget))
 
-    for number, (state, weight) in enumerate(tables):
+    for number, (state, weight) in enumerate(states):
         context.budget.check()
-        pile = state.registers.current
         cards, ends = state.piles[pile], {at for p, at in after.places if p == pile}
         ((common, _),) = Counter(cards).most_common(1) or [(0, 0)]
         size, odd = len(cards), tuple([(n, t) for n, t in enumerate(cards) if t != common])
         # Running the packets back undoes it, so the few places that are read may be followed.
-        if back := WHOLE not in ends and not state.registers.marks and len(ends) < len(odd):
-            read = {at - 1 if at > 0 else size + at for at in ends}
+        back = WHOLE not in ends and not state.registers.marks and len(ends) < len(odd)
+        if back:
+            read = {at if at >= 0 else size + at for at in ends}
             odd = tuple([(n, n) for n in range(size) if n in read])
         if size ** min(len(odd), 30) > context.tuning.listable:
             found.append((state, weight, None))
         elif back:
             for ways, _, _, gaps in backward(size, odd):
+                context.budget.check()
                 share = Weight(weight.chance * ways, weight.runs * ways, weight.trail)
                 found.append((state, share, _guesses(size, gaps)[::-1]))
-            if len(found) > context.tuning.most_tables:
-                raise TooLarge("there are too many different tables")
+            if len(found) > context.tuning.most_states:
+                raise TooLarge(Message("too-many-tables", "there are too many different tables"))
         else:
             rest = state._replace(piles=(*state.piles[:pile], (), *state.piles[pile + 1 :]))
-            sizes[key := (rest, common, size)] = size
+            key = rest, common, size
+            sizes[key] = size
             groups[key][odd] = [weight.chance, weight.runs, number, 0]
     for group, sources in groups.items():
         size = sizes[group]
         each = min(size ** max(map(len, sources)), 1 << size)
         if min(len(sources), size * size) * each > _MOST_WORK:
-            raise TooLarge("there are too many different tables")
+            raise TooLarge(Message("too-many-tables", "there are too many different tables"))
         for chance, runs, number, gaps in overhands(size, sources, context.budget):
-            state, weight = tables[number]
+            context.budget.check()
+            state, weight = states[number]
             found.append((state, Weight(chance, runs, weight.trail), _guesses(size, gaps)))
     return found
 
@@ -74,7 +78,9 @@ def overhands(size: int, sources: Results, budget: Budget) -> Iterator[Totals]:
     def add(into: Results, own: Placed, gap: int, ways: int, earlier: Results) -> None:
         budget.check()
         for landed, (chance, runs, number, gaps) in earlier.items():
-            if known := into.get(key := own + landed):
+            key = own + landed
+            known = into.get(key)
+            if known:
                 known[0] += chance * ways
                 known[1] += runs * ways
             else:

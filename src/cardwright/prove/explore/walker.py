@@ -1,32 +1,34 @@
-"""Carry a batch of tables through a routine's blocks, one small step at a time."""
+"""Carry a frontier of tables through a routine's blocks, one small step at a time.
+
+The stepper compiles each step. All that is done here is to part the frontier where a step ends in
+a test, and to join the parts again afterwards.
+"""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import partial
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from cardwright import limits
-from cardwright.language import tree
-from cardwright.language.runtime.stops import too_many_calls
-from cardwright.language.tree import HAND
-from cardwright.language.vocabulary.verbs import VERBS, piles_in
-from cardwright.prove.explore.batch import Batch, joined
+from cardwright.core import instructions as ins
+from cardwright.core.effects import Needs, piles_changed
+from cardwright.core.instructions import Block, Instruction
+from cardwright.core.stepper import Run
+from cardwright.language.vocabulary.stops import too_many_calls
 from cardwright.prove.explore.forgetting import Forgetting
-from cardwright.prove.explore.fusing import Fuser, Live, Run
-from cardwright.prove.liveness import Needs, Piles
-from cardwright.prove.lowering.core import Cull, prelude_of
+from cardwright.prove.explore.frontier import Frontier, joined
+from cardwright.prove.explore.fusing import Fuser
+from cardwright.prove.liveness import Live
 from cardwright.prove.state.context import Context
-from cardwright.prove.state.proof_table import ProofTable
+from cardwright.prove.state.symbolic import SymbolicMachine
 
-Sift = Callable[[tree.Statement, Batch], Batch]
+Sift = Callable[[Instruction, Frontier], Frontier]
 
 
 class Point(NamedTuple):
-    """Where a statement stands: what is needed after it, and which piles it may act on."""
+    """Where an instruction stands: what is needed after it, and whether it is in an open loop."""
 
     after: Needs
-    current: Piles = frozenset([HAND])
     unbounded: bool = False
 
 
@@ -34,7 +36,7 @@ class Point(NamedTuple):
 class Transition:
     """One step. `run` returns the exit that a table leaves by, and each exit has its own needs."""
 
-    statement: tree.Statement
+    instruction: Instruction  # the one in it that may have several outcomes, or else the first
     run: Run
     before: Needs
     exits: dict[Hashable, Forgetting]
@@ -45,278 +47,252 @@ class Transition:
 
 
 class Walker:
-    """The shape of each statement. A subclass applies the steps and runs the open-ended loops."""
+    """A subclass applies the steps, and runs the loops whose number of rounds is open."""
 
     def __init__(self, context: Context, steps: dict[Hashable, Transition] | None = None) -> None:
-        self.context, self.liveness, self.compiled = context, context.liveness, context.compiled
+        self.context, self.liveness, self._stepper = context, context.liveness, context.stepper
         self.steps = {} if steps is None else steps
         self._calls, self._fuser = 0, Fuser(context)
-        self._fused: dict[Hashable, list[tuple[Live, Needs]]] = {}
+        self._fused: dict[Hashable, list[tuple[Block, Needs, Needs]]] = {}
 
-    def apply(self, step: Transition, batch: Batch) -> dict[Hashable, Batch]:
+    def apply(self, step: Transition, frontier: Frontier) -> dict[Hashable, Frontier]:
         raise NotImplementedError
 
-    def repeat_any(self, loop: tree.RepeatAny, batch: Batch, point: Point) -> Batch:
+    def repeat_any(self, loop: ins.Star, frontier: Frontier, point: Point) -> Frontier:
         raise NotImplementedError
 
-    def repeat_while(self, loop: tree.While, batch: Batch, point: Point) -> Batch:
+    def repeat_while(self, loop: ins.While, frontier: Frontier, point: Point) -> Frontier:
         raise NotImplementedError
 
     def block(
-        self, block: tree.Block, batch: Batch, point: Point, sift: Sift | None = None
-    ) -> Batch:
+        self, block: Block, frontier: Frontier, point: Point, sift: Sift | None = None
+    ) -> Frontier:
         """With `sift`, each step is given only the tables that it lets through."""
-        batch.steps += len(block) * self.compiled.step_cost
-        if not batch or not block:
-            return batch
-        if (steps := self._fused.get(key := (id(block), point))) is None:
-            live = self._fuser.steps(self.liveness.live(block, point.after, point.current))
-            steps = self._fused[key] = [
-                (s, self.liveness.before(*s[0], point.current)) for s in live
-            ]
-        for lines, before in steps:
-            first, here = lines[0][0], point._replace(after=lines[-1][1])
-            if not (batch := sift(first, batch) if sift else batch):
+        if not frontier or not block:
+            return frontier
+        steps = self._fused.get((id(block), point.after))
+        if steps is None:
+            steps = self._fused[id(block), point.after] = self._in_steps(
+                self.liveness.live(block, point.after)
+            )
+        for lines, before, after in steps:
+            if sift:
+                frontier = sift(self._main(lines), frontier)
+            if not frontier:
                 break
-            if self._fuser.is_one_step(first):
-                run = partial(self._fuser.run, lines, point.current)
-                (batch,) = self.step(
-                    first, "do", run, batch, here, before, lines=[s for s, _ in lines]
-                )
-            else:
-                batch = self._statement(first, batch, here)
-        return batch
+            frontier.steps += self.context.core.step_cost
+            frontier = self._lines(lines, frontier, before, point._replace(after=after))
+        return frontier
+
+    def _in_steps(self, live: Live) -> list[tuple[Block, Needs, Needs]]:
+        """The instructions of each step, with what is needed before it and after it."""
+        return [
+            ([instruction for instruction, _ in step], self.liveness.before(*step[0]), step[-1][1])
+            for step in self._fuser.steps(live)
+        ]
+
+    def _main(self, lines: Block) -> Instruction:
+        return next((line for line in lines if not self._fuser.is_quiet(line)), lines[0])
+
+    def _lines(self, lines: Block, frontier: Frontier, before: Needs, point: Point) -> Frontier:
+        last = lines[-1]
+        match last:
+            case ins.Branch() if not self._fuser.runs_whole(last):
+                needs = [self.liveness.block(arm, point.after) for arm in (last.no, last.yes)]
+                no, yes = self._test(lines[:-1], last, frontier, point, before, *needs)
+                return joined([self.block(last.yes, yes, point), self.block(last.no, no, point)])
+            case ins.For():
+                return self._counted(last, frontier, point, before)
+            case ins.Star():
+                return self.repeat_any(last, frontier, point._replace(unbounded=True))
+            case ins.While():
+                return self.repeat_while(last, frontier, point._replace(unbounded=True))
+            case ins.Call():
+                return self._call(last, frontier, point, before)
+            case ins.Move() if last.verb.choice == "flip" and last.line.site:
+                frontier = self._without_tosses(last, frontier, point, before)
+
+        def make() -> Run:
+            return self._stepper.block(self.liveness.pruned(lines, point.after))
+
+        return self.step(last, "do", make, frontier, point, before, lines=lines)[0]
 
     def step(
         self,
-        statement: tree.Statement,
+        instruction: Instruction,
         role: str,
         make: Callable[[], Run],
-        batch: Batch,
+        frontier: Frontier,
         point: Point,
         before: Needs,
         *exits: Needs,
-        lines: tree.Block | None = None,
-    ) -> list[Batch]:
-        """Apply one step, and give the batch at each exit. With no exits there is one, None.
+        lines: Block | None = None,
+    ) -> list[Frontier]:
+        """Apply one step, and give the frontier at each exit. With no exits there is one, None.
 
-        `lines` are all the statements that it runs, if it runs them whole.
+        `lines` are the instructions that it runs whole, if there are any.
         """
-        key = (statement, role, point, before, exits)
+        key = (instruction, role, point, before, exits, *(lines or ()))
         if key not in self.steps:
             afters: dict[Hashable, Needs] = dict(enumerate(exits)) or {None: point.after}
-            fresh = isinstance(statement, tree.Start)
-            inside = list(tree.statements(lines)) if lines else [statement]
-            sets = set[int]().union(*map(_slots_set, inside))
-            changes = (sets, self._piles_moved(inside, point), fresh)
-            forgettings = {
-                way: Forgetting(self.context, before, after, *changes)
-                for way, after in afters.items()
-            }
+            inside = list(ins.walk(lines or []))
+            sets = {slot for each in (instruction, *inside) for slot in each.sets()}
+            if isinstance(instruction, ins.Call):
+                sets.update(instruction.procedure.slots)
+            moved = set[int]().union(*map(piles_changed, inside))
+            fresh = ins.makes_cards(instruction)
             self.steps[key] = Transition(
-                statement,
+                self._main([*lines, instruction]) if lines else instruction,
                 make(),
                 before,
-                forgettings,
+                {
+                    way: Forgetting(self.context, before, after, sets, moved, fresh)
+                    for way, after in afters.items()
+                },
                 point.after,
                 point.unbounded,
                 role == "next",
-                bool(lines and all(map(self.context.is_blind, lines))),
+                role == "do" and all(map(self._fuser.is_blind, lines or [])),
             )
         step = self.steps[key]
-        results = self.apply(step, batch) if batch else {}
-        return [results.get(way) or Batch() for way in step.exits]
-
-    def _statement(self, statement: tree.Statement, batch: Batch, point: Point) -> Batch:
-        before = self.liveness.before(statement, point.after, point.current)
-        match statement:
-            case tree.If():
-                return self._if(statement, batch, point)
-            case tree.Either():
-                return self._either(statement, batch, point, before)
-            case tree.Repeat() | tree.For():
-                return self._counted(statement, batch, point, before)
-            case tree.RepeatAny():
-                return self.repeat_any(statement, batch, point._replace(unbounded=True))
-            case tree.While():
-                return self.repeat_while(statement, batch, point._replace(unbounded=True))
-            case tree.With():
-                return self._with(statement, batch, point, before)
-            case tree.Call():
-                return self._call(statement, batch, point, before)
-            case tree.Move(choice="flip"):
-                waiting = point._replace(after=before)
-                (batch,) = self.step(
-                    statement, "drop", lambda: ProofTable.drop_tosses, batch, waiting, before
-                )
-        (batch,) = self.step(
-            statement, "do", lambda: self.compiled.action(statement), batch, point, before
-        )
-        return batch
-
-    def one_round(
-        self, loop: tree.RepeatAny, batch: Batch, inside: Point, sift: Sift | None = None
-    ) -> Batch:
-        needs = self.liveness.block(loop.body, inside.after, inside.current)
-        (batch,) = self.step(
-            loop, "again", _nothing, batch, inside._replace(after=needs), inside.after
-        )
-        return self.block(loop.body, batch, inside, sift)
-
-    def leave(self, loop: tree.RepeatAny, batch: Batch, point: Point, inside: Point) -> Batch:
-        return self.step(loop, "enough", _nothing, batch, point, inside.after)[0]
-
-    def while_round(self, loop: tree.While, batch: Batch, point: Point) -> tuple[Batch, Batch]:
-        """The tables that leave the loop, and the others after one more round."""
-        inside = point._replace(after=self.liveness.head(loop, point.after, point.current))
-        left, staying = self._test(loop, batch, inside, inside.after, point.after)
-        return left, self.block(loop.body, staying, inside)
+        results = self.apply(step, frontier) if frontier else {}
+        return [results.get(way) or Frontier() for way in step.exits]
 
     def _test(
-        self, guarded: tree.Guarded, batch: Batch, point: Point, before: Needs, no: Needs
-    ) -> list[Batch]:
-        """The tables for which a condition is false, and those for which it is true."""
-        yes = self.liveness.block(guarded.body, point.after, point.current)
-        condition = guarded.condition
-        return self.step(
-            guarded,
-            "test",
-            lambda: self.compiled.whole(condition, "truth"),
-            batch,
-            point,
-            before,
-            no,
-            yes,
-        )
+        self,
+        lines: Block,
+        test: ins.Branch | ins.While,
+        frontier: Frontier,
+        point: Point,
+        before: Needs,
+        *exits: Needs,
+    ) -> list[Frontier]:
+        """Run the lines. Gives the states where the condition is then false, and the others."""
 
-    def _if(self, statement: tree.If, batch: Batch, point: Point) -> Batch:
-        needs, done = self.liveness.tests(statement, point.after, point.current), list[Batch]()
-        for branch, (before, no) in zip(statement.branches, needs, strict=True):
-            batch = self.block(prelude_of(branch), batch, point._replace(after=before))
-            batch, chosen = self._test(branch, batch, point, before, no)
-            done = [joined([*done, self.block(branch.body, chosen, point)])]
-        return joined([*done, self.block(statement.otherwise or [], batch, point)])
+        def make() -> Run:
+            tested = exits[0] | exits[1] | self.liveness.own(test)
+            return self._stepper.block(self.liveness.pruned(lines, tested), test.condition)
 
-    def _either(self, statement: tree.Either, batch: Batch, point: Point, before: Needs) -> Batch:
-        site, numbers = self.compiled.site(statement), range(1, len(statement.ways) + 1)
-        needs = [self.liveness.block(way, point.after, point.current) for way in statement.ways]
-        parts = self.step(
-            statement, "pick", lambda: lambda t: t.pick(site, numbers), batch, point, before, *needs
-        )
-        return joined(
-            [self.block(*pair, point) for pair in zip(statement.ways, parts, strict=True)]
-        )
+        return self.step(test, "test", make, frontier, point, before, *exits, lines=lines)
 
-    def _counted(
-        self, loop: tree.Repeat | tree.For, batch: Batch, point: Point, before: Needs
-    ) -> Batch:
+    def _without_tosses(
+        self, flip: ins.Move, frontier: Frontier, point: Point, before: Needs
+    ) -> Frontier:
+        def make() -> Run:
+            pile = self._stepper.term(flip.pile)
+            return lambda t: t.drop_tosses(pile(t))
+
+        if not flip.pile.total or (flip.line.site and flip.line.site.moot):
+            return frontier
+        return self.step(flip, "drop", make, frontier, point._replace(after=before), before)[0]
+
+    # Loops
+
+    def one_round(
+        self, loop: ins.Star, frontier: Frontier, inside: Point, sift: Sift | None = None
+    ) -> Frontier:
+        needs = self.liveness.block(loop.body, inside.after)
+        if needs != inside.after:
+            start = inside._replace(after=needs)
+            (frontier,) = self.step(loop, "again", _nothing, frontier, start, inside.after)
+        frontier.steps += 1
+        return self.block(loop.body, frontier, inside, sift)
+
+    def leave(self, loop: ins.Star, frontier: Frontier, point: Point, inside: Point) -> Frontier:
+        return self.step(loop, "enough", _nothing, frontier, point, inside.after)[0]
+
+    def while_round(
+        self, loop: ins.While, frontier: Frontier, point: Point
+    ) -> tuple[Frontier, Frontier]:
+        """The tables that leave the loop, and the others after one more round."""
+        liveness, head = self.liveness, self.liveness.head(loop, point.after)
+        inside, tested = point._replace(after=head), liveness.test(loop, head, point.after)
+        steps = self._fused.get((loop, point.after))
+        if steps is None:
+            live = [*liveness.live(loop.head, tested), (loop, point.after)]
+            fused = self._fuser.steps(live, loop)
+            befores = [head, *[step[-1][1] for step in fused[:-1]]]
+            steps = self._fused[loop, point.after] = [
+                ([instruction for instruction, _ in step], before, step[-1][1])
+                for step, before in zip(fused, befores, strict=True)
+            ]
+        for lines, before, after in steps[:-1]:
+            frontier = self._lines(lines, frontier, before, point._replace(after=after))
+        lines, before, _ = steps[-1]
+        frontier.steps += 1
+        exits = point.after, liveness.block(loop.body, head)
+        left, staying = self._test(lines[:-1], loop, frontier, inside, before, *exits)
+        return left, self.block(loop.body, staying, inside)
+
+    def _counted(self, loop: ins.For, frontier: Frontier, point: Point, before: Needs) -> Frontier:
         """The rounds still to come are kept on the stack, as a range or a list."""
-        head = self.liveness.head(loop, point.after, point.current)
+        head, slot = self.liveness.head(loop, point.after), loop.slot
         inside = point._replace(after=head)
-        slot = loop.variable.slot if isinstance(loop, tree.For) else None
 
         def begin() -> Run:
-            if isinstance(loop, tree.For):
-                items = self.compiled.whole(loop.items)
-                return lambda t: _push(t, t.keep(items(t)))
-            times = self.compiled.times(loop)
-            return lambda t: _push(t, range(times(t), 0, -1))
+            items = self._stepper.term(loop.items)
+            return lambda t: _push(t, t.keep(items(t)))
 
-        def advance(t: ProofTable) -> bool:
-            if items := _pop(t):
+        def advance(t: SymbolicMachine) -> bool:
+            items = _pop(t)
+            if items:
                 _push(t, items[1:])
-            if items and slot is not None:
-                t.vars[slot] = items[0]
+                if slot is not None:
+                    t.vars[slot] = items[0]
             return bool(items)
 
-        (batch,) = self.step(loop, "begin", begin, batch, inside, before)
-        exits, done = (point.after, self.liveness.block(loop.body, head, point.current)), []
-        while batch:
-            finished, batch = self.step(loop, "next", lambda: advance, batch, inside, head, *exits)
-            done += [finished] if finished else []
-            batch = self.block(loop.body, batch, inside)
+        (frontier,) = self.step(loop, "begin", begin, frontier, inside, before)
+        exits, done = (point.after, self.liveness.block(loop.body, head)), []
+        while frontier:
+            finished, frontier = self.step(
+                loop, "next", lambda: advance, frontier, inside, head, *exits
+            )
+            if finished:
+                done.append(finished)
+            frontier = self.block(loop.body, frontier, inside)
         return joined(done)
 
-    def _with(self, block: tree.With, batch: Batch, point: Point, before: Needs) -> Batch:
-        inside = point._replace(current=self.liveness.piles_in(block))
-        pile = self.compiled.pile(block.pile)
-
-        def enter(t: ProofTable) -> None:
-            _push(t, t.current)
-            t.current = pile(t)
-
-        def leave(t: ProofTable) -> None:
-            t.current = _pop(t)
-
-        needs = self.liveness.block(block.body, point.after, inside.current)
-        (batch,) = self.step(
-            block, "enter", lambda: enter, batch, point._replace(after=needs), before
-        )
-        batch = self.block(block.body, batch, inside)
-        return self.step(block, "leave", lambda: leave, batch, point, point.after)[0]
-
-    def _call(self, call: tree.Call, batch: Batch, point: Point, before: Needs) -> Batch:
-        define = call.define
-        assert define is not None
-        outer = [slot for slot in define.slots if slot in point.after.slots]
+    def _call(self, call: ins.Call, frontier: Frontier, point: Point, before: Needs) -> Frontier:
+        procedure = call.procedure
+        outer = [slot for slot in procedure.slots if slot in point.after.slots]
         if self._calls == limits.CALLS:
-            return self.step(call, "too deep", lambda: _too_deep, batch, point, before)[0]
+            return self.step(call, "too deep", lambda: _too_deep, frontier, point, before)[0]
 
         def enter() -> Run:
-            arguments = list(map(self.compiled.expressions.passed, call.arguments))
+            arguments = list(map(self._stepper.term, call.arguments))
 
-            def run(t: ProofTable) -> None:
+            def run(t: SymbolicMachine) -> None:
                 _push(t, tuple([t.vars[slot] for slot in outer]))
                 given = [t.keep(argument(t)) for argument in arguments]
-                t.vars.update(zip_longest(define.slots, given))
+                t.vars.update(zip_longest(procedure.slots, given))
 
             return run
 
-        def leave(t: ProofTable) -> None:
+        def leave(t: SymbolicMachine) -> None:
             t.vars.update(zip(outer, _pop(t), strict=True))
 
-        inside = point._replace(after=point.after.without(define.slots))
-        needs = self.liveness.block(define.body, inside.after, point.current)
-        (batch,) = self.step(call, "enter", enter, batch, point._replace(after=needs), before)
+        inside = point._replace(after=point.after.without(procedure.slots))
+        needs = self.liveness.block(procedure.body, inside.after)
+        role = f"enter, saving {outer}"  # steps are cached by role, and these differ by caller
+        (frontier,) = self.step(call, role, enter, frontier, point._replace(after=needs), before)
         self._calls += 1
-        batch = self.block(define.body, batch, inside)
+        frontier = self.block(procedure.body, frontier, inside)
         self._calls -= 1
-        return self.step(call, "leave", lambda: leave, batch, point, inside.after)[0]
-
-    def _piles_moved(self, statements: tree.Block, point: Point) -> set[int]:
-        moved, meant = set[int](), self.context.program.names.piles_meant
-        current = point.current.union(
-            *(meant(s.pile) for s in statements if isinstance(s, tree.With))
-        )
-        for move in (s for s in statements if isinstance(s, tree.Move)):
-            named = [frozenset(meant(name)) for name in move.piles]
-            moved.update(*(piles_in(role, current, named) for role in VERBS[move.word].carries))
-        return moved.union(*((s.source, s.target) for s in statements if isinstance(s, Cull)))
+        return self.step(call, "leave", lambda: leave, frontier, point, inside.after)[0]
 
 
 def _nothing() -> Run:
     return lambda t: None
 
 
-def _too_deep(table: ProofTable) -> None:
+def _too_deep(machine: SymbolicMachine) -> None:
     raise too_many_calls()
 
 
-def _push(table: ProofTable, value: object) -> None:
-    table.stack = (value, *table.stack)
+def _push(machine: SymbolicMachine, value: object) -> None:
+    machine.stack = (value, *machine.stack)
 
 
-def _pop(table: ProofTable) -> Any:
-    top, table.stack = table.stack[0], table.stack[1:]
+def _pop(machine: SymbolicMachine) -> Any:
+    top, machine.stack = machine.stack[0], machine.stack[1:]
     return top
-
-
-def _slots_set(statement: tree.Statement) -> set[int]:
-    parts = tree.within(statement.expressions())
-    variables = [part.variable for part in parts if isinstance(part, tree.Each)]
-    variables += statement.sets()
-    if isinstance(statement, tree.For):
-        variables.append(statement.variable)
-    elif isinstance(statement, tree.Call) and statement.define:
-        variables += statement.define.parameters
-    return {variable.slot for variable in variables if variable.slot is not None}

@@ -9,9 +9,9 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from cardwright.cards.card import Card
-from cardwright.language.runtime.values import Held, Value
-from cardwright.language.runtime.views import View
 from cardwright.language.vocabulary.functions import undeclared
+from cardwright.language.vocabulary.projections import Projection
+from cardwright.language.vocabulary.values import Held, Value
 
 # Facings. Each is followed by its opposite.
 DOWN, UP = 0, 1
@@ -62,7 +62,7 @@ class Place(Held):
 
 
 # A question about one card: a view of its face, whether it has a mark, or (None) its facing.
-Query = View | Mark | None
+Query = Projection | Mark | None
 
 
 class Tokens:

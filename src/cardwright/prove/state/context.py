@@ -3,26 +3,25 @@
 from functools import cache, cached_property, partial
 from typing import Any
 
-from cardwright.budget import Budget
-from cardwright.language import kinds, tree
-from cardwright.language.kinds import may_hold_cards
+from cardwright.core import instructions as ins
+from cardwright.core.desugar import Desugared, Keeping
+from cardwright.core.effects import Needs
+from cardwright.core.passes.pipeline import optimise
+from cardwright.core.stepper import Dialect, Stepper
 from cardwright.language.program import Program
-from cardwright.language.runtime.views import View
-from cardwright.language.source import Span
-from cardwright.language.vocabulary.functions import FACING, FUNCTIONS, NOTHING
-from cardwright.language.vocabulary.verbs import VERBS
+from cardwright.language.types import Base
+from cardwright.language.vocabulary.machine import Spot
+from cardwright.language.vocabulary.projections import Projection
 from cardwright.prove.diagrams.conditions import Diagrams
-from cardwright.prove.liveness import Liveness, Needs
-from cardwright.prove.lowering.compiling import CoreStatements
-from cardwright.prove.lowering.core import Look, Temporary
-from cardwright.prove.lowering.unrolling import lowered
+from cardwright.prove.liveness import Liveness
 from cardwright.prove.state.card_tokens import Mark, Place, Tokens
 from cardwright.prove.state.counting import Counting
-from cardwright.prove.state.likenesses import Likenesses
+from cardwright.prove.state.equivalence import EquivalenceClasses
 from cardwright.prove.state.state import Registers, State
 from cardwright.prove.state.symmetry import Symmetry
 from cardwright.prove.state.weaves import Weaves
 from cardwright.prove.tuning import Tuning
+from cardwright.support.budget import Budget
 
 
 class Cache(dict[Any, Any]):
@@ -36,40 +35,40 @@ class Cache(dict[Any, Any]):
 
 
 class Context:
-    """The compiled routine, its tokens, and the limits."""
+    """The routine's core after the passes, its tokens, and the limits."""
 
     def __init__(
-        self, program: Program, by: tuple[str, ...] | None, budget: Budget, tuning: Tuning
+        self,
+        program: Program,
+        keeping: Keeping,
+        by: tuple[str, ...] | None,
+        budget: Budget,
+        tuning: Tuning,
     ) -> None:
-        met: set[Span] = set()
-        pack = program.checked_pack()
-        if tuning.lowering:
-            program, met = lowered(program, budget, tuning)
-        self.program, self.budget, self.tuning = program, budget, tuning
-        statements = list(tree.statements(program.block))
-        self.choices = {s.choice for s in statements if isinstance(s, tree.Move)}
+        desugared = Desugared(program, keeping, budget)
+        optimise(desugared.builder, tuning, budget)
+        self.core = core = desugared.core
+        self.budget, self.tuning = budget, tuning
+
+        sites = {site for each in ins.walk(core.block) for site in ins.sites_of(each)}
+        self.choices = {site.kind for site in sites if not site.moot}
         self.tosses = bool(self.choices & {"riffle", "flip"})
-        self.compiled = CoreStatements(program, pack, budget, self.tosses)
-        choices = filter(tree.is_free_choice, statements)
-        sites = {
-            site: statement for statement in choices for site in self.compiled.sites(statement)
-        }
-        self.watched = {at: n for at in sites if (n := list(filter(at.is_called, by or ())))}
-        self.liveness = Liveness(self.compiled, map(sites.__getitem__, self.watched), budget)
+        called = {site: list(filter(site.is_called, by or ())) for site in sites}
+        self.watched = {site: names for site, names in called.items() if names}
+        self.stepper = Stepper(core, Dialect(symbolic=True, weighs=self.tosses), budget)
+        self.liveness = Liveness(core, self.watched, budget)
+        self.effects = self.liveness.effects
+
         self.tokens, self.counting, self.cache = Tokens(), Counting(budget), Cache()
-        self.sees_only_the_token = cache(self._sees_only_the_token)
-        self.is_blind = cache(self._is_blind)
-        self.likenesses = cache(partial(Likenesses, pack.copies))
-        self.symmetries = cache(self._symmetries)
-        self.alls = dict.fromkeys(met, True)  # whether each `all` has met any item
+        self.equivalence = cache(partial(EquivalenceClasses, core.pack.copies))
+        self.symmetries, self.places_at = cache(self._symmetries), cache(self._places_at)
         self._marks: list[Mark] = []
-        self._places: list[list[Place]] = [[] for _ in program.names.piles]
-        self.card_slots = {n for n, k in enumerate(program.slot_kinds) if may_hold_cards(k)}
-        self.card_slots |= set(self.liveness.slot_of.values())
-        vague = (kinds.UNKNOWN, "text")
-        self.vague_slots = {
-            n for n, k in enumerate(program.slot_kinds) if kinds.innermost(k) in vague
-        }
+        self._places: list[list[Place]] = [[] for _ in core.piles]
+
+        self.card_slots = {slot for slot, type in enumerate(core.types) if type.may_hold_cards}
+        self.card_slots |= set(self.effects.slot_of.values())
+        vague = (Base.ANY, Base.TEXT)
+        self.vague_slots = {slot for slot, type in enumerate(core.types) if type.base in vague}
 
     @cached_property
     def diagrams(self) -> Diagrams:
@@ -79,24 +78,16 @@ class Context:
     def weaves(self) -> Weaves:
         return Weaves(self.tokens, self.diagrams)
 
-    def _symmetries(self, views: frozenset[View], likes: frozenset[View]) -> dict[View, Symmetry]:
-        alike, faces = self.likenesses(views | likes), self.compiled.pack.copies
+    def _symmetries(
+        self, views: frozenset[Projection], likes: frozenset[Projection]
+    ) -> dict[Projection, Symmetry]:
+        if not self.tuning.on("symmetry"):
+            return {}
+        alike, faces = self.equivalence(views | likes), self.core.pack.copies
         # In a fixed order, so that an answer's counterexample is the same every time.
         compared = sorted(likes - views, key=lambda view: list(map(str, view.values())))
         found = {view: Symmetry(view, alike, faces, self.tokens) for view in compared}
-        return {
-            view: each for view, each in found.items() if each.families and self.tuning.symmetry
-        }
-
-    def called(self, slot: int) -> str:
-        """The user's name for a variable, if it has one."""
-        names = self.program.names.variables
-        return names[slot] if slot < len(names) else self._stands_for.get(slot, "")
-
-    @cached_property
-    def _stands_for(self) -> dict[int | None, str]:
-        lets = (s for s in tree.statements(self.program.block) if isinstance(s, tree.Let))
-        return {s.value.slot: s.variable.name for s in lets if isinstance(s.value, Temporary)}
+        return {view: symmetry for view, symmetry in found.items() if symmetry.families}
 
     def mark(self, number: int) -> Mark:
         while len(self._marks) <= number:
@@ -110,54 +101,9 @@ class Context:
             places += [Place(pile, index) for index in range(len(places), size)]
         return places
 
-    def _sees_only_the_token(self, each: tree.Each) -> bool:
-        """Whether the body asks nothing of its card but the face and the facing."""
-        parts = list(tree.within([each.body]))
-        asked = [
-            part.operands[0]
-            for part in parts
-            if isinstance(part, tree.Operation) and (row := FUNCTIONS.get(part.name))
-            if row.look or (row.reads == FACING and row.takes == ("card",))
-        ]
-        asked += [part.card for part in parts if isinstance(part, Look)]
-        # Lowering puts one node in many places, so its uses must be counted.
-        slot = each.variable.slot
-        uses, looks = (
-            sum(isinstance(node, tree.Name) and node.slot == slot for node in nodes)
-            for nodes in (parts, asked)
-        )
-        return uses == looks
+    def _places_at(self, spots: tuple[Spot, ...]) -> tuple[Place, ...]:
+        return tuple([self.places(pile, index + 1)[index] for pile, index in spots])
 
-    def _is_blind(self, line: tree.Statement) -> bool:
-        """Whether the line is a move or a choice that looks at no card and mixes none."""
-        if isinstance(line, tree.With):
-            return line.pile.pile is not None and all(map(self.is_blind, line.body))
-        if not isinstance(line, tree.Move | tree.Assignment):
-            return False
-        if isinstance(line, tree.Move) and VERBS[line.word].reads != NOTHING:
-            return False
-        if tree.is_free_choice(line):
-            site = self.compiled.site(line)
-            if not site.listed or site in self.watched or not is_one_pick(line):
-                return False
-        return all(map(is_plain_number, line.expressions()))
-
-    def empty_table(self) -> State:
-        slots = tuple(
-            self.liveness.block(self.program.block, Needs(), frozenset([tree.HAND])).slots
-        )
+    def empty_state(self) -> State:
+        slots = tuple(self.liveness.block(self.core.block, Needs()).slots)
         return State(((),) * len(self._places), Registers(slots, (None,) * len(slots)))
-
-
-def is_one_pick(line: tree.Statement) -> bool:
-    return not isinstance(line, tree.Choose) or not (line.others or line.where)
-
-
-def is_plain_number(node: tree.Expression) -> bool:
-    """Whether it is made of numbers and truths alone, with no look at any card."""
-    if isinstance(node, tree.Each) or kinds.innermost(node.kind) not in ("number", "truth"):
-        return False
-    if tree.is_operation(node, "size"):
-        return isinstance(node.operands[0], tree.Name) and node.operands[0].pile is not None
-    row = FUNCTIONS.get(node.name) if isinstance(node, tree.Operation) else None
-    return (not row or row.reads == NOTHING) and all(map(is_plain_number, node.parts()))

@@ -1,18 +1,18 @@
 """The chances of what a shuffled card turns out to be.
 
 Every way of giving a pool's cards to its places, within what has been seen, is equally likely.
-So each chance is a ratio of counts of those ways.
+So each chance is a ratio of counts of those ways. With AH, 2H and 2S in a pool, and the top card
+seen to be red, four orders are left. In two of them the next card is red, so that chance is 1/2.
 """
 
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
-from itertools import product
 from math import comb, lcm, perm
 
-from cardwright.budget import Budget
 from cardwright.prove.state.pools import Pool, bits
+from cardwright.support.budget import Budget
 
 Chances = list[tuple[int, int]]  # each outcome, with its weight
 Lumps = tuple[tuple[int, int], ...]  # (the masks that some cards fit, how many such cards)
@@ -29,7 +29,8 @@ class Counting:
 
     def _for_one(self, pool: Pool, mask: int, groups: tuple[int, ...]) -> Chances:
         """For one place: the index of each group that it may turn out to be in."""
-        if (free := _free_cards(pool, mask, groups)) is not None:
+        free = _free_cards(pool, mask, groups, self._budget)
+        if free is not None:
             weights = free
         else:
             others = _without(pool, mask, 1)
@@ -38,8 +39,12 @@ class Counting:
 
     def _for_many(self, pool: Pool, mask: int, places: int, group: int) -> Chances:
         """For several places with one mask: how many may be in the group."""
-        if free := _free_cards(pool, mask, (group, mask ^ group)):
-            weights = [comb(free[0], n) * comb(free[1], places - n) for n in range(places + 1)]
+        free = _free_cards(pool, mask, (group, mask ^ group), self._budget)
+        if free:
+            weights = [0] * (places + 1)
+            for n in range(max(0, places - free[1]), min(places, free[0]) + 1):
+                self._budget.check()
+                weights[n] = comb(free[0], n) * comb(free[1], places - n)
         else:
             others, rest = _without(pool, mask, places), mask ^ group
             weights = [
@@ -62,10 +67,10 @@ class Counting:
 
     def _ways(self, pool: Pool, wanted: Counter[int]) -> int:
         """In how many ways places with these masks can each be given a different card."""
-        self._budget.check()
         masks = sorted(wanted, key=lambda mask: (mask.bit_count(), mask))
         fits = [0] * len(pool.counts)
         for number, mask in enumerate(masks):
+            self._budget.check()
             for kind in bits(mask):
                 fits[kind] |= 1 << number
         lumps = _lumped(zip(fits, pool.counts, strict=True))
@@ -75,24 +80,27 @@ class Counting:
         """Fill the places of the first mask in every way, then go on without that mask."""
         if not places:
             return 1
-        if len(places) > 2 and (total := _avoiding(places, lumps)) is not None:
+        total = _avoiding(places, lumps, self._budget) if len(places) > 2 else None
+        if total is not None:
             return total
         total = 0
-        for ways, left in _draws(places[0], lumps):
-            self._budget.check()
+        for ways, left in _draws(places[0], lumps, self._budget):
             total += ways * self._fill(places[1:], _lumped((fits >> 1, n) for fits, n in left))
         return total
 
 
-def _free_cards(pool: Pool, mask: int, groups: tuple[int, ...]) -> list[int] | None:
+def _free_cards(pool: Pool, mask: int, groups: tuple[int, ...], budget: Budget) -> list[int] | None:
     """How many of each group these places may draw on, if no other mask cuts across theirs.
 
     A wider mask loses as many cards whichever they take. A narrower one takes from one group.
     """
-    counts = pool.counts
-    free = [sum([counts[kind] for kind in bits(group)]) for group in groups]
+    counts, free = pool.counts, []
+    for kinds in groups:
+        budget.check()
+        free.append(sum([counts[kind] for kind in bits(kinds)]))
     inner = [other for other in pool.seen if other & mask and other & mask != mask]
     for other in inner:
+        budget.check()
         group = next((n for n, group in enumerate(groups) if other & group == other), None)
         if group is None:
             return None
@@ -100,22 +108,29 @@ def _free_cards(pool: Pool, mask: int, groups: tuple[int, ...]) -> list[int] | N
     return free
 
 
-def _avoiding(places: tuple[int, ...], lumps: Lumps) -> int | None:
+def _avoiding(places: tuple[int, ...], lumps: Lumps, budget: Budget) -> int | None:
     """By inclusion and exclusion, if no card is barred from the places of two masks."""
     everywhere, barred = (1 << len(places)) - 1, [0] * len(places)
     for fits, count in lumps:
-        if (missing := everywhere & ~fits) & (missing - 1):
+        missing = everywhere & ~fits
+        if missing & (missing - 1):
             return None
         if missing:
             barred[missing.bit_length() - 1] += count
     clashes = [1]  # the ways to put so many cards where each is barred
     for n, cards in zip(places, barred, strict=True):
-        own = [comb(n, k) * perm(cards, k) for k in range(min(n, cards) + 1)]
-        before, clashes = clashes, [0] * (len(clashes) + len(own) - 1)
-        for (i, one), (k, other) in product(enumerate(before), enumerate(own)):
-            clashes[i + k] += one * other
-    cards, wanted = sum(count for _, count in lumps), sum(places)
-    return sum((-1) ** k * ways * perm(cards - k, wanted - k) for k, ways in enumerate(clashes))
+        most = min(n, cards)
+        before, clashes = clashes, [0] * (len(clashes) + most)
+        for k in range(most + 1):
+            own = comb(n, k) * perm(cards, k)
+            for earlier, ways in enumerate(before):
+                budget.check()
+                clashes[earlier + k] += ways * own
+    cards, wanted, total = sum(count for _, count in lumps), sum(places), 0
+    for k, ways in enumerate(clashes):
+        budget.check()
+        total += (-1) ** k * ways * perm(cards - k, wanted - k)
+    return total
 
 
 def _without(pool: Pool, mask: int, places: int) -> Counter[int]:
@@ -130,7 +145,8 @@ def _lumped(lumps: Iterator[tuple[int, int]]) -> Lumps:
     return tuple(sorted(joined.items()))
 
 
-def _draws(places: int, lumps: Lumps) -> Iterator[tuple[int, Lumps]]:
+def _draws(places: int, lumps: Lumps, budget: Budget) -> Iterator[tuple[int, Lumps]]:
+    budget.check()
     fitting = [index for index, (fits, _) in enumerate(lumps) if fits & 1]
     if not places or not fitting:
         yield from [] if places else [(1, lumps)]
@@ -139,5 +155,5 @@ def _draws(places: int, lumps: Lumps) -> Iterator[tuple[int, Lumps]]:
     fits, count = lumps[first]
     for n in range(0 if fitting[1:] else places, min(places, count) + 1):
         rest = (*lumps[:first], (fits & ~1, count - n), *lumps[first + 1 :])
-        for ways, left in _draws(places - n, rest):
+        for ways, left in _draws(places - n, rest, budget):
             yield comb(places, n) * perm(count, n) * ways, left

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from itertools import chain
 from math import comb
 
-from cardwright.budget import Budget
+from cardwright.support.budget import Budget
 
 Packet = tuple[int, ...]
 Runs = tuple[tuple[int, int], ...]  # drops, as so many from a side at a time
@@ -41,6 +41,11 @@ def _around(
     packets: tuple[Packet, Packet], stops: list[list[int]], dropped: tuple[int, int]
 ) -> Iterator[tuple[Runs, tuple[tuple[int, int], ...], int]]:
     """Place only the unusual cards, and count the ways for the common ones to fall between."""
+    for side, other in (0, 1), (1, 0):
+        if dropped[other] == len(packets[other]):  # the rest can fall in only one way
+            rest = tuple((own + dropped[other], packets[side][own]) for own in stops[side][:-1])
+            yield ((side, len(packets[side]) - dropped[side]),), rest, 1
+            return
     gaps = (stops[0][0] - dropped[0], stops[1][0] - dropped[1])
     if len(stops[0]) == len(stops[1]) == 1:
         yield ((0, gaps[0]), (1, gaps[1])), (), comb(sum(gaps), gaps[0])

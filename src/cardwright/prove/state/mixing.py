@@ -4,137 +4,147 @@ from functools import lru_cache
 from itertools import chain
 from math import comb, factorial
 
-from cardwright.budget import TooLarge
+from cardwright.errors import Message
 from cardwright.handling import moves
-from cardwright.language.runtime.table import Cards
 from cardwright.language.vocabulary.choices import Drops
+from cardwright.language.vocabulary.machine import Cards
 from cardwright.prove.diagrams.backend import VARIABLES
 from cardwright.prove.diagrams.conditions import Cases, add_case
 from cardwright.prove.liveness import MANY_CHOICES
 from cardwright.prove.state.card_tokens import COIN, DOWN, Woven, coin
 from cardwright.prove.state.listed_riffles import Packet, Runs, drops_of, listing_cost, riffles
+from cardwright.prove.state.loaded import LoadedState
 from cardwright.prove.state.shuffled import Shuffled
 from cardwright.prove.state.state import Tosses
-from cardwright.prove.state.state_table import StateTable
 from cardwright.prove.state.tossed import Tossed
+from cardwright.support.budget import TooLarge
 
 
 class Mixing:
     """Each method is quicker than listing the outcomes, and gives the same weights."""
 
-    def __init__(self, table: StateTable, shuffled: Shuffled, tossed: Tossed) -> None:
-        self.table, self.context, self.tokens = table, table.context, table.tokens
+    def __init__(self, machine: LoadedState, shuffled: Shuffled, tossed: Tossed) -> None:
+        self.machine, self.context, self.tokens = machine, machine.context, machine.tokens
         self._shuffled, self._tossed = shuffled, tossed
         self._riffles = lru_cache(256)(self._list_riffles)
 
     def shuffle(self, cards: Cards) -> Cards:
-        table = self.table
-        table.orders *= factorial(len(cards))
+        machine = self.machine
+        machine.orders *= factorial(len(cards))
         if len(set(cards)) > 1 and self._tosses_can_stay(cards):
-            table.piles[table.current] = table.refaced(cards, [DOWN] * len(cards))
-            mixed = table.refaced(self._shuffled.pooled(), [self.tokens.facing[t] for t in cards])
-            table.trace.shuffled_under_tosses(cards, mixed)
+            machine.piles[machine.current] = machine.refaced(cards, [DOWN] * len(cards))
+            mixed = machine.refaced(self._shuffled.pooled(), [self.tokens.facing[t] for t in cards])
+            machine.trace.shuffled_under_tosses(cards, mixed)
         else:
             if len(set(cards)) > 1 and any(map(self.tokens.is_symbolic, cards)):
                 held = self._tossed.split(self._collections(cards))
-                table.piles[table.current] = table.trace.untossed(
+                machine.piles[machine.current] = machine.trace.untossed(
                     cards, held, self._tossed.plain_cases
                 )
             mixed = self._shuffled.pooled()
-        table.trace.shuffled(mixed)
+        machine.trace.shuffled(mixed)
         return mixed
 
     def riffle(self, cards: Cards, other: Cards | None) -> Cards:
-        table, size = self.table, len(cards) + len(other or ())
+        machine, size = self.machine, len(cards) + len(other or ())
         if other is None:
-            table.options <<= size
+            machine.options <<= size
             if self._few(listing_cost(*_cut(cards, size // 2))):
                 return self._listed(cards, None)
-            cards, other = moves.take(cards, table.guesses.guess(size + 1))
+            cards, other = moves.take(cards, machine.guesses.guess(size + 1))
         else:
-            table.options *= comb(size, len(other))
-        if self._few(listing_cost(*(packets := _cut([*cards, *other], len(cards))))):
+            machine.options *= comb(size, len(other))
+        packets = _cut([*cards, *other], len(cards))
+        if self._few(listing_cost(*packets)):
             return self._listed(cards, other)
         first = self._toss(size)
-        assert table.tosses
+        assert machine.tosses
         exactly = self.context.diagrams.among(first, size, 1, 1 << len(other))
-        table.tosses = Tosses(table.tosses.condition & exactly, table.tosses.used)
-        table.ways <<= size  # the share of the tosses that this leaves is counted later
+        machine.tosses = Tosses(machine.tosses.condition & exactly, machine.tosses.used)
+        machine.ways <<= size  # the share of the tosses that this leaves is counted later
         tokens, kinds = self.tokens, {*packets[0], *packets[1]}
         plain = not any(
             tokens.marks[t] or tokens.is_undecided(t) or tokens.is_symbolic(t) for t in kinds
         )
         weave = self.context.weaves.weave(first, size, *packets, share=plain)
-        facing = table.common_facing(kinds)
+        facing = machine.common_facing(kinds)
         woven = [tokens.make(Woven(weave, at), facing) for at in range(size)]
-        return table.trace.woven(cards, other, woven, first)
+        return machine.trace.woven(cards, other, woven, first)
 
     def _listed(self, cards: Cards, other: Cards | None) -> Cards:
-        table = self.table
+        machine = self.machine
         outcomes = self._riffles(
             tuple(map(int, chain(cards, other or ()))), None if other is None else len(other)
         )
-        runs, ways = outcomes[table.guesses.guess(len(outcomes))]
-        table.ways *= ways
-        table.trace.chose(drops := drops_of(runs))
-        return Drops(cards, other).applied(table, drops)
+        runs, ways = outcomes[machine.guesses.guess(len(outcomes))]
+        machine.ways *= ways
+        drops = drops_of(runs)
+        machine.trace.chose(drops)
+        return Drops(cards, other).applied(machine, drops)
 
     def _list_riffles(self, cards: Packet, second: int | None) -> list[tuple[Runs, int]]:
         cuts = range(len(cards) + 1) if second is None else [len(cards) - second]
         return riffles((_cut(cards, n) for n in cuts), self.context.budget)
 
     def flip_any(self, cards: Cards) -> Cards:
-        table, size = self.table, len(cards)
-        if not table.after.facing:
-            table.orders <<= size
+        machine, size = self.machine, len(cards)
+        if not machine.after.facing:
+            machine.orders <<= size
             facings = [DOWN] * size
         elif self._few(2**size):
-            table.options <<= size
-            facings = [table.guesses.guess(2) for _ in cards]
+            machine.options <<= size
+            facings = [machine.guesses.guess(2) for _ in cards]
         else:
-            table.orders <<= size
+            machine.orders <<= size
             first = self._toss(size)
             facings = [COIN + 2 * (first + n) for n in range(size)]
-        table.trace.flipped(facings)
-        return table.refaced(cards, facings)
+        machine.trace.flipped(facings)
+        return machine.refaced(cards, facings)
 
     def _few(self, outcomes: int) -> bool:
         tuning = self.context.tuning
-        multiplied = self.table.unbounded or self.table.after.choices >= MANY_CHOICES
+        multiplied = self.machine.unbounded or self.machine.after.choices >= MANY_CHOICES
         return outcomes <= max(1, tuning.listable if multiplied else tuning.few)
 
     def _toss(self, count: int) -> int:
-        condition, used = self.table.tosses or (self.context.diagrams.always, 0)
+        condition, used = self.machine.tosses or (self.context.diagrams.always, 0)
         if used + count > VARIABLES:
-            raise TooLarge(f"more than {VARIABLES:,} cards are riffled or flipped at once")
-        self.table.tosses = Tosses(condition, used + count)
+            raise TooLarge(
+                Message(
+                    "too-many-variables",
+                    "more than {limit:,} cards are riffled or flipped at once",
+                    limit=VARIABLES,
+                )
+            )
+        self.machine.tosses = Tosses(condition, used + count)
         return used
 
     def _tosses_can_stay(self, cards: Cards) -> bool:
         """Tosses that are interchangeable are as good after a shuffle as before it."""
         facings = [self.tokens.facing[token] for token in cards]
         if (
-            not self.table.tosses
-            or not (self.table.after.views or self.table.after.likes)
+            not self.machine.tosses
+            or not (self.machine.after.views or self.machine.after.likes)
             or min(facings) < COIN
         ):
             return False
         if any(type(self.tokens.core[token]) is Woven for token in cards):
             return False
-        return self.context.diagrams.treats_alike(self.table.tosses.condition, map(coin, facings))
+        return self.context.diagrams.treats_alike(self.machine.tosses.condition, map(coin, facings))
 
     def _collections(self, cards: Cards) -> Cases:
         """Which cards the pile may hold, in any order."""
-        assert self.table.tosses
-        key = ("collections", tuple(cards), self.table.tosses.condition)
+        assert self.machine.tosses
+        key = ("collections", tuple(cards), self.machine.tosses.condition)
         if key not in self.context.cache:
-            total: Cases = {(): self.table.tosses.condition}
+            total: Cases = {(): self.machine.tosses.condition}
             for cases in map(self._tossed.plain_cases, cards):
                 before, total = total, {}
                 for held, when in before.items():
                     for token, condition in cases.items():
                         self.context.budget.check()
-                        if (both := when & condition).satisfiable():
+                        both = when & condition
+                        if both.satisfiable():
                             add_case(total, tuple(sorted((*held, token))), both)
             self.context.cache.keep(key, total)
         return Cases(self.context.cache[key])

@@ -1,6 +1,15 @@
-"""Pools: shuffled cards, whose order is decided only as far as it is looked at."""
+"""Pools: the principle of deferred decisions, for shuffled cards.
+
+A shuffle puts its cards in a pool, and leaves in each place a mask of the kinds that it may hold.
+A look narrows one mask. The invariant: every way of filling the places from the pool, each within
+its mask, is equally likely.
+
+Shuffle AH, 2H and 2S, and all three masks are 111. `red(hand[1])` gives two states: one where the
+first mask is 011, with chance 2/3, and one where that place holds the 2S, which has left the pool.
+"""
 
 import re
+from collections import Counter
 from functools import lru_cache, reduce
 from operator import or_
 from typing import NamedTuple
@@ -24,8 +33,9 @@ class Pool(NamedTuple):
         """
         counts, seen, full = list(self.counts), list(self.seen), self.full
         for part, places in parts:
-            for _ in range(places * (mask != full)):
-                seen.remove(mask)
+            if mask != full:
+                for _ in range(places):
+                    seen.remove(mask)
             if is_one_kind(part):
                 counts[part.bit_length() - 1] -= places
             elif part != full:
@@ -47,9 +57,11 @@ def within_reach(pool: Pool, mask: int) -> Pool:
 
     However those places are filled, the others can be filled in equally many ways.
     """
-    while (wider := reduce(or_, (seen for seen in pool.seen if seen & mask), mask)) != mask:
-        mask = wider
-    counts = tuple([count * (mask >> kind & 1) for kind, count in enumerate(pool.counts)])
+    narrower = 0
+    while narrower != mask:
+        narrower = mask
+        mask = reduce(or_, [seen for seen in pool.seen if seen & mask], mask)
+    counts = tuple([count if mask >> kind & 1 else 0 for kind, count in enumerate(pool.counts)])
     return Pool(pool.kinds, counts, tuple([seen for seen in pool.seen if seen & mask]))
 
 
@@ -65,7 +77,8 @@ def simplified(pool: Pool) -> tuple[Pool, list[int], dict[int, int]]:
     while True:
         # Equal tokens are one kind, unless something already seen tells them apart.
         within = [0] * len(pool.kinds)
-        masks = sorted(set(pool.seen), key=lambda m: (pool.seen.count(m), m.bit_count(), -m))
+        times = Counter(pool.seen)
+        masks = sorted(times, key=lambda m: (times[m], m.bit_count(), -m))
         for number, mask in enumerate(masks):
             for kind in bits(mask):
                 within[kind] |= 1 << number

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from cardwright.language import tree
-from cardwright.language.runtime.table import Watched
-from cardwright.language.runtime.values import Value
+from cardwright.language.vocabulary.machine import Watched
+from cardwright.language.vocabulary.values import Value
 from cardwright.prove.diagrams.backend import Condition
-from cardwright.prove.state.card_tokens import Hidden, Tokens
+from cardwright.prove.state.card_tokens import Tokens
 from cardwright.prove.state.pools import Pool
 
 
@@ -18,8 +17,7 @@ class Registers(NamedTuple):
     slots: tuple[int, ...] = ()  # of the variables that may still be read
     values: tuple[Value, ...] = ()
     shapes: Value = None  # keeps apart values that Python takes for equal, such as 1 and a truth
-    current: int = tree.HAND
-    stack: tuple[Value, ...] = ()  # what loops, `with` and calls come back to, top first
+    stack: tuple[Value, ...] = ()  # what loops and calls come back to, top first
     watched: Watched = ()  # the outcomes of the choices named by `--by`, or a measured value
     marks: int = 0  # how many cards the variables are following
 
@@ -40,7 +38,7 @@ class State(NamedTuple):
     def broken(self, tokens: Tokens) -> Iterator[str]:
         """The invariants that do not hold."""
         cards = list(chain(*self.piles))
-        hidden = [core for card in cards if isinstance(core := tokens.core[card], Hidden)]
+        hidden = list(filter(None, [tokens.hidden[card] for card in cards]))
         marks = [mark for card in cards for mark in tokens.marks[card]]
         if len(set(marks)) < len(marks) or max(marks, default=-1) >= self.registers.marks:
             yield "each mark is on one card, and they are numbered from 0"

@@ -10,12 +10,12 @@ from itertools import chain
 from typing import Any
 
 from cardwright.cards.card import Card
-from cardwright.language.runtime.table import Cards
-from cardwright.language.runtime.values import Value
-from cardwright.language.runtime.views import View
+from cardwright.language.vocabulary.machine import Cards
+from cardwright.language.vocabulary.projections import Projection
+from cardwright.language.vocabulary.values import Value
 from cardwright.prove.state.card_tokens import Tokens
 from cardwright.prove.state.counting import Chances
-from cardwright.prove.state.likenesses import Likenesses, seen_by
+from cardwright.prove.state.equivalence import EquivalenceClasses, seen_by
 from cardwright.prove.state.pools import Pool, bits
 
 
@@ -33,9 +33,13 @@ class Symmetry:
     """Of one view. Two of its classes are in one family if every other view finds them the same."""
 
     def __init__(
-        self, view: View, likenesses: Likenesses, faces: Iterable[Card], tokens: Tokens
+        self,
+        view: Projection,
+        equivalence: EquivalenceClasses,
+        faces: Iterable[Card],
+        tokens: Tokens,
     ) -> None:
-        others, self._tokens = [each for each in likenesses.views if each is not view], tokens
+        others, self._tokens = [each for each in equivalence.views if each is not view], tokens
         aspects: dict[Hashable, int] = {}
         self._class: dict[Value, int] = {}  # by what the view sees
         self._faces: list[dict[int, Card]] = []  # of each class, by what the others see
@@ -44,8 +48,9 @@ class Symmetry:
             seen = tuple(seen_by(other, face) for other in others)
             name = self._class.setdefault(view[face], len(self._class))
             self._place[face] = name, aspects.setdefault(seen, len(aspects))
-            self._faces += [{}] * (name == len(self._faces))
-            self._faces[name][aspects[seen]] = likenesses[face]
+            if name == len(self._faces):
+                self._faces.append({})
+            self._faces[name][aspects[seen]] = equivalence[face]
         families = defaultdict(list)
         for name, members in enumerate(self._faces):
             families[frozenset(members)].append(name)
@@ -57,7 +62,8 @@ class Symmetry:
     def _class_of(self, token: int) -> tuple[Any, ...]:
         """Its class and all else about it; nothing, for a card that is not decided."""
         tokens = self._tokens
-        if type(core := tokens.core[token]) is not Card:
+        core = tokens.core[token]
+        if type(core) is not Card:
             return ()
         name, aspect = self._place[core]
         return name, (aspect, tokens.facing[token], tokens.marks[token])
@@ -73,7 +79,8 @@ class Symmetry:
             self._last = pools, self._in_pools(pools)
         uses = self._last[1].copy()
         on_table = set[int]().union(*piles)
-        if decided := [token for token in on_table if of[token]]:
+        decided = [token for token in on_table if of[token]]
+        if decided:
             cards = list(chain(*piles))
             for number, token in sorted(((cards.index(t), t) for t in decided), reverse=True):
                 uses[of[token][0]] = [(-1, number)]
@@ -87,7 +94,8 @@ class Symmetry:
                 for kind in bits(mask):
                     within[kind] += (1 << len(seen)) + (1 << bit)
             for token, count, masks in zip(kinds, counts, within, strict=True):
-                if count and (known := of[token]):
+                known = of[token] if count else None
+                if known:
                     uses[known[0]].append((number, known[1], count, masks))
         for found in uses:
             found.sort()
@@ -119,7 +127,8 @@ class Symmetry:
         )
 
     def renamed(self, names: dict[int, int], token: int) -> int:
-        if type(core := self._tokens.core[token]) is not Card:
+        core = self._tokens.core[token]
+        if type(core) is not Card:
             return token
         name, aspect = self._place[core]
         return self._tokens.with_core(token, self._faces[names.get(name, name)][aspect])

@@ -1,4 +1,13 @@
-"""Reading cards that depend on a diagram's variables."""
+"""Reading cards that depend on a diagram's variables: weighted model counting.
+
+Each drop of a riffle and each free flip is a fair variable, and a state holds a condition on them
+as a binary decision diagram. The invariant: a state's chance is its weight times the share of
+settings that meet its condition. A look works out the condition for each answer, and guesses one.
+
+After `flip any` on three cards, their facings are the variables x, y and z. `up(hand[1]) or
+up(hand[2])` gives two states and not eight: one under "x or y", with the share 3/4, and one under
+its negation.
+"""
 
 import operator
 from collections import defaultdict
@@ -8,19 +17,19 @@ from itertools import chain
 from typing import cast
 
 from cardwright.cards.card import Card
-from cardwright.language import tree
-from cardwright.language.runtime.stops import Stop
-from cardwright.language.runtime.table import Body, Summary, Table
-from cardwright.language.runtime.values import Value
-from cardwright.language.runtime.views import View
+from cardwright.core.stepper import Run
+from cardwright.core.terms import Term
+from cardwright.language.vocabulary.machine import Machine, Summary
+from cardwright.language.vocabulary.projections import Projection
+from cardwright.language.vocabulary.stops import Stop
+from cardwright.language.vocabulary.values import Value
 from cardwright.prove.diagrams.backend import Condition
 from cardwright.prove.diagrams.conditions import Cases, add_case
 from cardwright.prove.state.card_tokens import COIN, DOWN, UP, Mark, Place, Query, Woven, coin
+from cardwright.prove.state.loaded import LoadedState, NotSymbolic
 from cardwright.prove.state.state import Tosses, shape
-from cardwright.prove.state.state_table import NotSymbolic, StateTable
 from cardwright.prove.state.weaves import Weave
-from cardwright.running.choosers.guesses import Guesses
-from cardwright.running.compile.expressions import Evaluate
+from cardwright.support.guesses import Guesses
 
 _JOINS: dict[str, Callable[[int, int], int]] = {
     "count": operator.add,
@@ -45,31 +54,33 @@ class Tossed:
     then splits only on its value.
     """
 
-    def __init__(self, table: StateTable) -> None:
-        self.table, self.context, self.tokens = table, table.context, table.tokens
+    def __init__(self, machine: LoadedState) -> None:
+        self.machine, self.context, self.tokens = machine, machine.context, machine.tokens
 
     def split(self, cases: Cases) -> Value:
         """Follow one of the cases that are still possible."""
-        assert self.table.tosses
-        condition, used = self.table.tosses
-        possible = [(v, both) for v, c in cases.items() if (both := condition & c).satisfiable()]
+        assert self.machine.tosses
+        condition, used = self.machine.tosses
+        narrowed = [(value, condition & when) for value, when in cases.items()]
+        possible = [(value, both) for value, both in narrowed if both.satisfiable()]
         if not possible:
             raise NoSuchCase
-        value, condition = possible[self.table.guesses.guess(len(possible))]
-        self.table.tosses = Tosses(condition, used)
+        value, condition = possible[self.machine.guesses.guess(len(possible))]
+        self.machine.tosses = Tosses(condition, used)
         if isinstance(value, type):
             raise value("")  # a kind of Stop; the performer words it later
         return value
 
     def look_closer(self, place: Place, query: Query) -> Value:
         """None if the card has had to be taken out of its weave, and must be looked at again."""
-        token = self.table.token(place)
-        if (found := self.split(self._answers(token, query))) is not _OPEN:
+        token = self.machine.token(place)
+        found = self.split(self._answers(token, query))
+        if found is not _OPEN:
             return found
-        self.table.not_while_weighing()
+        self.machine.not_while_weighing()
         core = self.tokens.core[token]
         assert isinstance(core, Woven)
-        self.table.put(place, self.tokens.opened(token, self.split(core.weave.cases(core.at))))
+        self.machine.put(place, self.tokens.opened(token, self.split(core.weave.cases(core.at))))
         return None
 
     def plain_cases(self, token: int) -> Cases:
@@ -82,7 +93,8 @@ class Tossed:
             for inner, condition in core.weave.cases(core.at).items():
                 add_case(unwoven, tokens.opened(token, inner), condition)
         for each, condition in unwoven.items():
-            if (facing := tokens.facing[each]) < COIN:
+            facing = tokens.facing[each]
+            if facing < COIN:
                 add_case(cases, each, condition)
             else:
                 add_case(
@@ -98,12 +110,14 @@ class Tossed:
         return cases
 
     def _answers(self, token: int, query: Query) -> Cases:
-        if (known := self.context.cache.get((token, query))) is not None:
+        known = self.context.cache.get((token, query))
+        if known is not None:
             return Cases(known)
         tokens, cases = self.tokens, Cases()
         core, facing = tokens.core[token], tokens.facing[token]
         if query is None and facing >= COIN:
-            cases = {False: ~(up := self.context.diagrams.variable(*coin(facing))), True: up}
+            up = self.context.diagrams.variable(*coin(facing))
+            cases = {False: ~up, True: up}
         elif isinstance(core, Woven):
             for inner, condition in core.weave.cases(core.at).items():
                 each = tokens.opened(token, inner)
@@ -125,14 +139,16 @@ class Tossed:
             found = None
         return [(_OPEN if found is None else found, self.context.diagrams.always)]
 
-    def weigh(self, node: tree.Expression, evaluate: Evaluate) -> Value:
+    def weigh(self, node: Term, evaluate: Run) -> Value:
         """The value of a whole expression."""
-        assert self.table.tosses
-        condition = self.table.tosses.condition
+        assert self.machine.tosses
+        condition = self.machine.tosses.condition
         cases = self._remembered((node, condition), node, lambda: self._cases(evaluate, condition))
-        return evaluate(self.table) if cases is None else self.split(cases)
+        return evaluate(self.machine) if cases is None else self.split(cases)
 
-    def surveyed(self, summary: Summary, cards: Sequence[Value], view: View | None) -> Cases | None:
+    def surveyed(
+        self, summary: Summary, cards: Sequence[Value], view: Projection | None
+    ) -> Cases | None:
         def work() -> Cases:
             looks = (partial(_look, card=card, view=view) for card in cards)
             return self._as_a_bag(summary, cards, view) or self._summary(summary.name, looks)
@@ -140,11 +156,11 @@ class Tossed:
         return self._remembered((summary.name, tuple(cards), view), None, work)
 
     def _as_a_bag(
-        self, summary: Summary, cards: Sequence[Value], view: View | None
+        self, summary: Summary, cards: Sequence[Value], view: Projection | None
     ) -> Cases | None:
         """Cards that a riffle left side by side, whose order is not asked about."""
         tokens = self.tokens
-        cores = [tokens.core[self.table.token(card)] for card in cards if type(card) is Place]
+        cores = [tokens.core[self.machine.token(card)] for card in cards if type(card) is Place]
         woven = sorted(core.at for core in cores if type(core) is Woven)
         if view is None or len(woven) < len(cards) or woven != [*range(woven[0], woven[-1] + 1)]:
             return None
@@ -161,20 +177,22 @@ class Tossed:
             return None
         if len(set(map(type, one + other))) > 1:
             return None
-        fold = _QUICK.get(summary.name) or partial(summary.fold, self.table)
+        fold = _QUICK.get(summary.name) or partial(summary.fold, self.machine)
         cases: Cases = weave.bags(woven[0], woven[-1] + 1, lambda a, b: fold(one[a] + other[b]))
         return cases
 
     def located(self, mark: Mark, suspects: list[Place]) -> Place | None:
         """Place a riffled card with one split, if all the places it may be in are of one weave."""
-        cores = [self.tokens.core[self.table.token(place)] for place in suspects]
+        cores = [self.tokens.core[self.machine.token(place)] for place in suspects]
         woven = {
             core: place for core, place in zip(cores, suspects, strict=True) if type(core) is Woven
         }
-        if len(woven) < max(2, len(cores)) or len(weaves := {core.weave for core in woven}) > 1:
+        weaves = {core.weave for core in woven}
+        if len(woven) < max(2, len(cores)) or len(weaves) > 1:
             return None
         (weave,) = weaves
-        if not (places := weave.places and weave.places.get(mark.number)):
+        places = weave.places and weave.places.get(mark.number)
+        if not places:
             return None
         place: Place = self.split(
             {woven[Woven(weave, at)]: c for at, c in places.items() if (weave, at) in woven}
@@ -185,12 +203,14 @@ class Tossed:
         """Where in its pile a followed card may be, without going through the places in turn."""
         if type(card) is not Mark:
             return None
-        key = ("weaves", *map(tuple, self.table.piles))
-        if (weaves := self.context.cache.get(key)) is None:
+        key = ("weaves", *map(tuple, self.machine.piles))
+        weaves = self.context.cache.get(key)
+        if weaves is None:
             weaves = self.context.cache.keep(key, defaultdict(dict))
-            for cards in self.table.piles:
+            for cards in self.machine.piles:
                 for position, token in enumerate(cards, 1):
-                    if type(core := self.tokens.core[token]) is Woven:
+                    core = self.tokens.core[token]
+                    if type(core) is Woven:
                         weaves[core.weave][core.at] = position
         for weave, lying in weaves.items():
             places = weave.places and weave.places.get(card.number)
@@ -205,9 +225,9 @@ class Tossed:
         """A card may have been left out of a later riffle, for some settings of an earlier one."""
         if any(mark.number in self.tokens.marks[token] for token in chain(*weave.packets)):
             return True
-        assert self.table.tosses
+        assert self.machine.tosses
         uncovered = ~self.context.diagrams.either(cases.values())
-        return not (self.table.tosses.condition & uncovered).satisfiable()
+        return not (self.machine.tosses.condition & uncovered).satisfiable()
 
     def compared(self, order: Callable[[int, int], Value], one: Value, other: Value) -> bool | None:
         """The positions of two riffled cards, by one pass down the pile."""
@@ -228,31 +248,33 @@ class Tossed:
 
     def turn_coins_up(self) -> None:
         """Make each tossed card lie face up when its variable is true, so that tables merge."""
-        table, tokens = self.table, self.tokens
-        on_table = set(chain(*table.piles))
+        machine, tokens = self.machine, self.tokens
+        on_table = set(chain(*machine.piles))
         turned = {token for token in on_table if tokens.facing[token] > COIN and token & 1}
         if not turned or any(type(tokens.core[token]) is Woven for token in on_table):
             return
-        assert table.tosses
-        table.negated = tuple(coin(tokens.facing[token])[0] for token in turned)
-        condition = self.context.diagrams.negated(table.tosses.condition, table.negated)
-        table.tosses = Tosses(condition, table.tosses.used)
-        table.rewrite(lambda token: token ^ (token in turned))
-        table.trace.negated(table.negated)
+        assert machine.tosses
+        machine.negated = tuple(coin(tokens.facing[token])[0] for token in turned)
+        condition = self.context.diagrams.negated(machine.tosses.condition, machine.negated)
+        machine.tosses = Tosses(condition, machine.tosses.used)
+        machine.rewrite(lambda token: token ^ (token in turned))
+        machine.trace.negated(machine.negated)
 
-    def summarised(self, each: tree.Each, items: Sequence[Value], body: Body) -> Cases | None:
+    def summarised(
+        self, each: Term, items: Sequence[Value], body: Callable[..., Value]
+    ) -> Cases | None:
         bodies = (lambda t, item=item: body(t, item) for item in items)
         key = (each, items, shape(items))
-        return self._remembered(key, each, lambda: self._summary(each.name, bodies))
+        return self._remembered(key, each, lambda: self._summary(each.data.name, bodies))
 
     def _remembered(
-        self, what: object, node: tree.Expression | None, work: Callable[[], Cases]
+        self, what: object, node: Term | None, work: Callable[[], Cases]
     ) -> Cases | None:
         """The same cards give the same cases, whatever else differs between two tables."""
-        liveness = self.context.liveness
-        slots = liveness.slots_read(node) if node else liveness.slot_of.values()
-        read = tuple([self.table.vars.get(slot) for slot in slots])
-        key = (what, tuple(map(tuple, self.table.piles)), self.table.pools, read, shape(read))
+        effects = self.context.effects
+        slots = effects.of(node).slots if node else effects.slot_of.values()
+        read = tuple([self.machine.vars.get(slot) for slot in slots])
+        key = (what, tuple(map(tuple, self.machine.piles)), self.machine.pools, read, shape(read))
         if key not in self.context.cache:
             try:
                 self.context.cache.keep(key, work())
@@ -261,35 +283,42 @@ class Tossed:
         cases: Cases | None = self.context.cache[key]
         return cases
 
-    def _cases(self, evaluate: Evaluate, condition: Condition) -> Cases:
+    def _cases(self, evaluate: Run, condition: Condition) -> Cases:
         """Each value of an expression, or each way it stops the run, and when."""
-        assert self.table.tosses
-        outer = (self.table.guesses, self.table.tosses, self.table.weighing, self.table.fuel)
-        self.table.guesses, self.table.weighing = Guesses(), True
+        assert self.machine.tosses
+        outer = (
+            self.machine.guesses,
+            self.machine.tosses,
+            self.machine.weighing,
+            self.machine.fuel,
+        )
+        self.machine.guesses, self.machine.weighing = Guesses(), True
         cases, types = Cases(), set()
         try:
             while True:
                 self.context.budget.check()
-                self.table.tosses, self.table.fuel = Tosses(condition, outer[1].used), outer[3]
-                self.table.lose_track()
+                self.machine.tosses, self.machine.fuel = Tosses(condition, outer[1].used), outer[3]
+                self.machine.lose_track()
                 try:
-                    value = evaluate(self.table)
+                    value = evaluate(self.machine)
                     types.add(type(value))
-                    add_case(cases, value, self.table.tosses.condition)
+                    add_case(cases, value, self.machine.tosses.condition)
                 except Stop as stop:
-                    add_case(cases, type(stop), self.table.tosses.condition)
+                    add_case(cases, type(stop), self.machine.tosses.condition)
                 except NoSuchCase:
                     pass
-                if not self.table.guesses.advance():
+                if not self.machine.guesses.advance():
                     break
         finally:
-            self.table.guesses, self.table.tosses, self.table.weighing, self.table.fuel = outer
-            self.table.lose_track()
+            self.machine.guesses, self.machine.tosses, self.machine.weighing, self.machine.fuel = (
+                outer
+            )
+            self.machine.lose_track()
         if len(types) > 1 or not all(issubclass(each, int | str) for each in types):
             raise NotSymbolic
         return cases
 
-    def _summary(self, name: str, bodies: Iterable[Evaluate]) -> Cases:
+    def _summary(self, name: str, bodies: Iterable[Run]) -> Cases:
         if name not in ("all", "some", "distinct", *_JOINS):
             raise NotSymbolic
         diagrams = self.context.diagrams
@@ -297,7 +326,8 @@ class Tossed:
         for body in bodies:
             cases = self._cases(body, diagrams.always)
             for stop in [value for value in cases if isinstance(value, type)]:
-                add_case(stops, stop, going & (when := cases.pop(stop)))
+                when = cases.pop(stop)
+                add_case(stops, stop, going & when)
                 going &= ~when
             if name in ("all", "some"):
                 going &= cases.get(name == "all", diagrams.never)
@@ -317,5 +347,5 @@ class Tossed:
         return {**{value: when & going for value, when in total.items()}, **stops}
 
 
-def _look(table: Table, card: Value, view: View | None) -> Value:
-    return table.is_up(card) if view is None else table.see(card, view)
+def _look(machine: Machine, card: Value, view: Projection | None) -> Value:
+    return machine.is_up(card) if view is None else machine.see(card, view)

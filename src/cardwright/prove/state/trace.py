@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from cardwright.language.runtime.table import Cards
-from cardwright.language.runtime.values import Value
+from cardwright.language.vocabulary.machine import Cards
+from cardwright.language.vocabulary.values import Value
 from cardwright.prove.diagrams.backend import Condition
 from cardwright.prove.diagrams.conditions import Cases
 

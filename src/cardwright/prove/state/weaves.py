@@ -1,4 +1,10 @@
-"""Weaves: every interleaving of two packets at once, as a diagram."""
+"""Weaves: every interleaving of two packets at once, as a diagram.
+
+There is a variable for each place, which says which packet its card came from. A packet keeps its
+order, so the card in a place follows from that variable and from how many earlier ones are true.
+Riffle [A, B] with [C] under the variables x, y and z, of which just one is true: the top card is C
+if x, and otherwise A; the second is A if x, C if y, and otherwise B.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
 
-from cardwright.language.runtime.values import Value
+from cardwright.language.vocabulary.values import Value
 from cardwright.prove.diagrams.conditions import Cases, Diagrams, add_case
 from cardwright.prove.state.card_tokens import Tokens, Woven
 from cardwright.prove.state.listed_riffles import Packet
@@ -79,7 +85,8 @@ class Weave:
             for token, numbers in places.items():
                 diagrams.budget.check()
                 when = (drop if side else ~drop) & diagrams.among(self.first, at, side, numbers)
-                if isinstance(core := tokens.core[token], Woven):
+                core = tokens.core[token]
+                if isinstance(core, Woven):
                     for inner, condition in core.weave.cases(core.at).items():
                         add_case(cases, tokens.opened(token, inner), when & condition)
                 else:

@@ -5,19 +5,19 @@ from functools import cached_property
 from itertools import count
 from random import Random
 
-from cardwright.budget import Budget
 from cardwright.language import tree
-from cardwright.language.runtime.stops import Endless, Failed, Stop
-from cardwright.language.runtime.table import Site
-from cardwright.prove.explore.batch import Trail
+from cardwright.language.vocabulary.machine import Site
+from cardwright.language.vocabulary.stops import Endless, Failed, Stop
+from cardwright.perform.choosers.chooser import Choice, Chooser, Plainest
+from cardwright.perform.choosers.told import Replayer
+from cardwright.perform.concrete import ConcreteMachine
+from cardwright.perform.performer import Performer
+from cardwright.prove.explore.frontier import Trail
 from cardwright.prove.explore.walker import Walker
 from cardwright.prove.proof import Counterexample
 from cardwright.prove.witness.retracing import Retraced, Retracer
 from cardwright.prove.witness.traps import Traps
-from cardwright.running.choosers.chooser import Choice, Chooser, Plainest
-from cardwright.running.choosers.told import Replayer
-from cardwright.running.performer import Performer
-from cardwright.running.stage import Stage
+from cardwright.support.budget import Budget
 
 Made = Sequence[Choice]
 
@@ -36,23 +36,23 @@ class Witness:
 
     def follow(
         self, explorer: Walker, trail: Trail, endless: bool = False
-    ) -> tuple[Stage, Stop | None]:
+    ) -> tuple[ConcreteMachine, Stop | None]:
         """Perform the run at the end of a trail with real cards."""
         chooser = Retraced(Retracer(explorer, trail).outcomes())
-        stage = self._performer.script.stage(chooser, self._budget)
+        machine = self._performer.script.machine(chooser, self._budget)
 
         rounds_beyond = count()
 
-        def past_the_trail(stage: Stage, loop: tree.While) -> None:
+        def past_the_trail(machine: ConcreteMachine, loop: tree.While) -> None:
             if chooser.left:
                 return
-            if endless and self._traps(stage, loop):
+            if endless and self._traps(machine, loop):
                 raise Endless
             if next(rounds_beyond) == _PLAIN_ROUNDS:  # this loop may need luck to end
-                stage.chooser = Chooser(Random(0))
+                machine.chooser = Chooser(Random(0))
 
-        stage.watch_loop = past_the_trail
-        return stage, self._performer.script.run(stage)
+        machine.watch_loop = past_the_trail
+        return machine, self._performer.script.run(machine)
 
     def confirmed(self, runs: Sequence[Made], endless: bool = False) -> Counterexample:
         performance = self._performer.replay(
@@ -67,14 +67,14 @@ class Witness:
         for index in range(min(len(run), _MOST_SIMPLIFIED)):
             if self._budget.left() < _TO_CONFIRM:
                 break
-            stage = self._performer.script.stage(_AllBut(run, index), self._budget)
-            stop = self._performer.script.run(stage)
+            machine = self._performer.script.machine(_AllBut(run, index), self._budget)
+            stop = self._performer.script.run(machine)
             if (
                 isinstance(stop, Failed)
                 and not isinstance(stop, Endless)
-                and len(stage.made) <= len(run)
+                and len(machine.made) <= len(run)
             ):
-                run = stage.choices()
+                run = machine.choices()
         return run
 
 

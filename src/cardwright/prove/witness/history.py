@@ -18,11 +18,18 @@ Origins = Callable[[], dict[int, int]]
 class History:
     def __init__(self) -> None:
         self._origins: list[Origins | None] = []
+        self._indexes: dict[int, int] = {}  # of the real cards, by their first tags
 
     def start(self, count: int) -> range:
-        """Number the starting cards by their indexes."""
-        self._origins = [None] * count
-        return range(count)
+        """Number some new cards."""
+        tags = range(len(self._origins), len(self._origins) + count)
+        self._origins += [None] * count
+        self._indexes |= {tag: index for index, tag in enumerate(tags, len(self._indexes))}
+        return tags
+
+    def index_of(self, tag: int) -> int:
+        """Which real card it is."""
+        return self._indexes[self.back_to(tag)]
 
     def mixed(self, count: int, origins: Callable[[range], Iterable[int]]) -> range:
         """Number some new tags. `origins` will give the older place of each."""

@@ -7,22 +7,22 @@ from collections.abc import Hashable
 from contextlib import suppress
 from typing import Any
 
+from cardwright.core import instructions as ins
+from cardwright.core.effects import Needs
 from cardwright.handling.moves import TooFew
-from cardwright.language import tree
-from cardwright.language.runtime.stops import Stop
-from cardwright.language.runtime.table import Outcomes, Site, Table
+from cardwright.language.vocabulary.machine import Machine, Outcomes, Site
+from cardwright.language.vocabulary.stops import Stop
+from cardwright.perform.choosers.chooser import Plainest
+from cardwright.perform.concrete import ConcreteMachine
 from cardwright.prove.diagrams.backend import Condition
-from cardwright.prove.explore.batch import Batch, Guessed, Merged, Trail
+from cardwright.prove.explore.frontier import Frontier, Guessed, Merged, Trail
 from cardwright.prove.explore.loops import AGAIN
 from cardwright.prove.explore.walker import Point, Transition, Walker
-from cardwright.prove.liveness import Needs
 from cardwright.prove.state.context import Context
-from cardwright.prove.state.proof_table import ProofTable
 from cardwright.prove.state.state import Tosses
+from cardwright.prove.state.symbolic import SymbolicMachine
 from cardwright.prove.witness.tagging import Deferred, Tagging
-from cardwright.running.choosers.chooser import Plainest
-from cardwright.running.choosers.guesses import Guesses
-from cardwright.running.stage import Stage
+from cardwright.support.guesses import Guesses
 
 
 class _TrailEnds(Exception):
@@ -54,48 +54,48 @@ class Retracer(Walker):
     def __init__(self, explorer: Walker, trail: Trail) -> None:
         super().__init__(explorer.context, explorer.steps)
         self._links = _unwound(trail, self.context)
-        self._table = ProofTable(self.context)
-        self._table.trace = self._tagging = Tagging(self.context)
+        self._machine = SymbolicMachine(self.context)
+        self._machine.trace = self._tagging = Tagging(self.context)
 
     def outcomes(self) -> list[Deferred]:
         with suppress(_TrailEnds, Stop, TooFew):
-            start = Batch.of(self.context.empty_table())
-            self.block(self.context.program.block, start, Point(Needs()))
-        if self._table.tosses:
-            self._table.count_tosses()
+            start = Frontier.of(self.context.empty_state())
+            self.block(self.context.core.block, start, Point(Needs()))
+        if self._machine.tosses:
+            self._machine.count_tosses()
         return self._tagging.outcomes
 
-    def apply(self, step: Transition, batch: Batch) -> dict[Hashable, Batch]:
+    def apply(self, step: Transition, frontier: Frontier) -> dict[Hashable, Frontier]:
         self.context.budget.check()
         if not self._links:
             raise _TrailEnds
-        (state,), table = batch.tables, self._table
-        table.prepare(step.before, step.after, step.unbounded)
-        table.load(state)
-        table.guesses = told = _Told(self._links)
-        way = step.run(table)
-        if table.tosses:
+        (state,), machine = frontier.states, self._machine
+        machine.prepare(step.before, step.after, step.unbounded)
+        machine.load(state)
+        machine.guesses = told = _Told(self._links)
+        way = step.run(machine)
+        if machine.tosses:
             told.take()
-            self._tagging.narrow_tosses(table.tosses.condition)
-        state = step.exits[way](table, state)
+            self._tagging.narrow_tosses(machine.tosses.condition)
+        state = step.exits[way](machine, state)
         while self._links and isinstance(merged := self._links[0], Merged):
             assert state.tosses
             state = state._replace(tosses=Tosses(merged.condition, state.tosses.used))
             self._links.popleft()
-        return {way: Batch.of(state)}
+        return {way: Frontier.of(state)}
 
-    def repeat_any(self, loop: tree.RepeatAny, batch: Batch, point: Point) -> Batch:
-        inside = point._replace(after=self.liveness.head(loop, point.after, point.current))
+    def repeat_any(self, loop: ins.Star, frontier: Frontier, point: Point) -> Frontier:
+        inside = point._replace(after=self.liveness.head(loop, point.after))
         rounds = 0
         self._tagging.outcomes.append(lambda *_: rounds)
         while self._links and self._links.popleft()[1] == AGAIN:
             rounds += 1
-            batch = self.one_round(loop, batch, inside)
-        return self.leave(loop, batch, point, inside)
+            frontier = self.one_round(loop, frontier, inside)
+        return self.leave(loop, frontier, point, inside)
 
-    def repeat_while(self, loop: tree.While, batch: Batch, point: Point) -> Batch:
+    def repeat_while(self, loop: ins.While, frontier: Frontier, point: Point) -> Frontier:
         while True:
-            left, batch = self.while_round(loop, batch, point)
+            left, frontier = self.while_round(loop, frontier, point)
             if left:
                 return left
 
@@ -122,15 +122,15 @@ def _unwound(trail: Trail, context: Context) -> deque[Guessed | Merged]:
 
 
 class Retraced(Plainest):
-    """Makes these choices on a real stage, and the plainest ones after them."""
+    """Makes these choices on a real machine, and the plainest ones after them."""
 
     def __init__(self, outcomes: list[Deferred]) -> None:
         self.left = deque(outcomes)
 
-    def choose(self, table: Table, site: Site, outcomes: Outcomes) -> Any:
-        assert isinstance(table, Stage)
+    def choose(self, machine: Machine, site: Site, outcomes: Outcomes) -> Any:
+        assert isinstance(machine, ConcreteMachine)
         return (
-            self.left.popleft()(table, outcomes)
+            self.left.popleft()(machine, outcomes)
             if self.left
-            else super().choose(table, site, outcomes)
+            else super().choose(machine, site, outcomes)
         )

@@ -7,19 +7,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from cardwright.handling import moves
-from cardwright.language.runtime.table import Cards, Outcomes
-from cardwright.language.runtime.values import Value
 from cardwright.language.vocabulary.choices import Options
+from cardwright.language.vocabulary.machine import Cards, Outcomes
+from cardwright.language.vocabulary.values import Value
+from cardwright.perform.concrete import ConcreteMachine
 from cardwright.prove.diagrams.backend import Condition
 from cardwright.prove.diagrams.conditions import Cases
 from cardwright.prove.state.card_tokens import COIN, coin
 from cardwright.prove.state.context import Context
 from cardwright.prove.state.trace import Group, Lineage, Path, Trace
 from cardwright.prove.witness.history import Draw, History, paired
-from cardwright.running.stage import Stage
 
 Deferred = Callable[
-    [Stage, Any], Value
+    [ConcreteMachine, Any], Value
 ]  # asked for once the run is over, as real cards make the choice
 
 
@@ -69,9 +69,9 @@ class Tagging(Trace):
         self.outcomes.append(lambda *_: outcome)
 
     def picked(self, card: int) -> None:
-        def index(stage: Stage, among: Options) -> int:
+        def index(machine: ConcreteMachine, among: Options) -> int:
             return [each.index for each in among.options].index(
-                self._history.back_to(_tags([card])[0])
+                self._history.index_of(_tags([card])[0])
             )
 
         self.outcomes.append(index)
@@ -79,9 +79,9 @@ class Tagging(Trace):
     # Pools
 
     def shuffled(self, cards: Cards) -> None:
-        def order(stage: Stage, _: Outcomes) -> list[int]:
-            now = {card.index: n for n, card in enumerate(stage.piles[stage.current])}
-            return [now[self._history.back_to(card.tag)] for card in cards]
+        def order(machine: ConcreteMachine, _: Outcomes) -> list[int]:
+            now = {card.index: n for n, card in enumerate(machine.piles[machine.current])}
+            return [now[self._history.index_of(card.tag)] for card in cards]
 
         self.outcomes.append(order)
 
@@ -161,9 +161,9 @@ class Tagging(Trace):
             variable, negated = coin(facing)
             return self._tosses_in(stretch)[variable] != negated
 
-        def indexes(stage: Stage, _: Outcomes) -> list[int]:
-            cards = enumerate(zip(stage.piles[stage.current], facings, strict=True))
-            return [n for n, (card, facing) in cards if lies_up(facing) != stage.is_up(card)]
+        def indexes(machine: ConcreteMachine, _: Outcomes) -> list[int]:
+            cards = enumerate(zip(machine.piles[machine.current], facings, strict=True))
+            return [n for n, (card, facing) in cards if lies_up(facing) != machine.is_up(card)]
 
         self.outcomes.append(indexes)
 

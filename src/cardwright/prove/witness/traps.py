@@ -1,69 +1,68 @@
 """Whether a real run has entered a loop that it can never leave."""
 
-from cardwright.budget import Budget, TooLarge
+from cardwright.core import instructions as ins
+from cardwright.core.desugar import Keeping
+from cardwright.core.effects import Needs
 from cardwright.language import tree
 from cardwright.language.program import Program
-from cardwright.language.runtime.values import PileName, Value
-from cardwright.prove.explore.batch import Batch
+from cardwright.language.vocabulary.values import Value
+from cardwright.perform.concrete import ConcreteMachine, Real
 from cardwright.prove.explore.explorer import Faulty
 from cardwright.prove.explore.forgetting import Forgetting
+from cardwright.prove.explore.frontier import Frontier
 from cardwright.prove.explore.loops import LoopExplorer, leading_to
 from cardwright.prove.explore.walker import Point
-from cardwright.prove.liveness import Needs
 from cardwright.prove.state.context import Context
 from cardwright.prove.state.state import Registers, State
 from cardwright.prove.tuning import Tuning
-from cardwright.running.stage import Real, Stage
+from cardwright.support.budget import Budget, TooLarge
 
 
 class Traps:
-    """Call it with a stage at the head of a loop."""
+    """Call it with a machine at the head of a loop."""
 
     def __init__(self, program: Program, budget: Budget) -> None:
-        self._context = Context(program, None, budget, Tuning(lowering=0))
-        self._known: dict[tuple[tree.While, State], bool] = {}
-        # The run may be of the same text with its measures left in.
-        self._loops = {
-            s.span: s for s in tree.statements(program.block) if isinstance(s, tree.While)
-        }
+        # With no unrolling, the variables have the same slots as in a real run.
+        self._context = Context(program, Keeping(), None, budget, Tuning(frozenset(["unroll"])))
+        self._known: dict[tuple[ins.While, State], bool] = {}
+        instructions = ins.walk(self._context.core.block)
+        self._loops = {each.origin: each for each in instructions if isinstance(each, ins.While)}
 
-    def __call__(self, stage: Stage, loop: tree.While) -> bool:
-        loop, explorer = self._loops[loop.span], LoopExplorer(self._context)
+    def __call__(self, machine: ConcreteMachine, statement: tree.While) -> bool:
+        loop, explorer = self._loops[statement], LoopExplorer(self._context)
         explorer.joining = False
-        point = Point(Needs(), frozenset([stage.current]), unbounded=True)
-        state = self._state(
-            stage, explorer, explorer.liveness.head(loop, point.after, point.current)
-        )
+        point = Point(Needs(), unbounded=True)
+        state = self._state(machine, explorer, explorer.liveness.head(loop, point.after))
         if (loop, state) not in self._known:
             try:
-                graph, leaving, _, _ = explorer.map_loop(loop, Batch.of(state), point)
+                graph, leaving, _, _ = explorer.map_loop(loop, Frontier.of(state), point)
             except (TooLarge, Faulty):
                 return False
             free = leading_to(leaving, graph)
             self._known.update({(loop, each): each not in free for each in graph})
         return self._known[loop, state]
 
-    def _state(self, stage: Stage, explorer: LoopExplorer, needs: Needs) -> State:
-        """The stage as a proof's table: mark every card, then forget all that can be."""
-        context, table = self._context, explorer.table
+    def _state(self, real: ConcreteMachine, explorer: LoopExplorer, needs: Needs) -> State:
+        """A real run as a state of the proof: mark every card, then forget all that can be."""
+        context, machine = self._context, explorer.machine
 
         def lifted(value: Value) -> Value:
             if type(value) is tuple:
                 return tuple(map(lifted, value))
-            if isinstance(value, PileName):
-                return context.compiled.expressions.pile_names[value.pile]
             return context.mark(value.index) if isinstance(value, Real) else value
 
-        table.load(empty := State((), Registers()))
-        cards = [card for pile in stage.piles for card in pile]
-        table.vars = dict(enumerate(map(lifted, stage.vars)))
+        empty = State((), Registers())
+        machine.load(empty)
+        cards = [card for pile in real.piles for card in pile]
+        machine.vars = dict(enumerate(map(lifted, real.vars)))
         for card in cards:
-            if (slot := context.liveness.slot_of.get(card.face)) is not None:
-                table.vars[slot] = lifted(card)
-        table.marks, table.current = len(cards), stage.current
-        table.piles = [
-            [context.tokens.make(c.face, int(c in stage.lying_up), (c.index,)) for c in pile]
-            for pile in stage.piles
+            slot = context.effects.slot_of.get(card.face)
+            if slot is not None:
+                machine.vars[slot] = lifted(card)
+        machine.marks = len(cards)
+        machine.piles = [
+            [context.tokens.make(c.face, int(c in real.lying_up), (c.index,)) for c in pile]
+            for pile in real.piles
         ]
-        every_slot = set(range(len(stage.vars) + len(context.liveness.slot_of)))
-        return Forgetting(context, needs, needs, every_slot, set(), fresh=True)(table, empty)
+        every_slot = set(range(len(machine.vars) + len(context.effects.slot_of)))
+        return Forgetting(context, needs, needs, every_slot, set(), fresh=True)(machine, empty)

@@ -1,24 +1,27 @@
 """A step in a plain sentence. Its code is lit beside the table."""
 
+from collections.abc import Iterable
+
 from cardwright.errors import counted
 from cardwright.language import tree
 from cardwright.language.source import Source
+from cardwright.perform.choosers.chooser import Choice
+from cardwright.perform.performance import Step, layout_of, statement_of
 from cardwright.render.wording.move_sentences import move_sentence
 from cardwright.render.wording.phrases import Phraser
 from cardwright.render.wording.remarks import remark
 from cardwright.render.wording.steps import step_text
 from cardwright.render.wording.words import Phrase, capitalised, fill, joined, plain
-from cardwright.running.record.performance import Step, layout_of, statement_of
 
 _LONGEST = 130  # past this, the code is easier to read
 _MIXES = ("shuffle", "riffle", "overhand")  # the cards show how these came out
 
 
-def note_on(step: Step) -> str:
+def note_on(choices: Iterable[Choice], found: str = "") -> str:
     """What was chosen or found."""
-    told = (choice for choice in step.choices if choice.kind not in _MIXES)
+    told = (choice for choice in choices if choice.kind not in _MIXES)
     chosen = (str(choice) if choice.name else f"chosen: {choice.outcome}" for choice in told)
-    return "; ".join(filter(None, [*chosen, step.note]))
+    return "; ".join(filter(None, [*chosen, found]))
 
 
 class Captions:
@@ -28,7 +31,8 @@ class Captions:
 
     def of(self, step: Step) -> str:
         """Names and code stand in backticks."""
-        if (key := (statement_of(step), step.pile)) not in self._known:
+        key = (statement_of(step), step.pile)
+        if key not in self._known:
             words = capitalised(self._phrase(step))
             text = "".join(
                 f"`{text}`" if kind in ("name", "code") else text for text, kind in words
@@ -40,14 +44,15 @@ class Captions:
 
     def _phrase(self, step: Step) -> Phrase:
         words = self._words
-        match statement := statement_of(step):
+        statement = statement_of(step)
+        match statement:
             case tree.Start():
-                cards = counted(len(layout_of(step)["hand"]), "card")
+                cards = counted(len(layout_of(step)[step.pile]), "card")
                 return plain(f"start with {cards}" if step.line else "start with the cards given")
             case tree.Move():
-                here = fill(
-                    "the hand" if step.pile == "hand" else "pile {0}", plain(step.pile, "name")
-                )
+                here = fill("pile {0}", plain(step.pile, "name"))
+                if step.pile in ("hand", next(iter(layout_of(step)))):
+                    here = plain(f"the {step.pile}")
                 return move_sentence(statement, here, words)
             case tree.Choose():
                 names = joined(map(words.name, statement.sets()), last=" and ")

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from cardwright.budget import UNLIMITED
-from cardwright.language.parsing.lexer import tokens_of
+from cardwright.language.syntax.lexer import tokens_of
 from cardwright.language.vocabulary.functions import FUNCTIONS, SUMMARIES
 from cardwright.language.vocabulary.keywords import RESERVED, keywords
 from cardwright.language.vocabulary.verbs import VERBS
+from cardwright.support.budget import UNLIMITED
 
 Stretch = tuple[int, int, str]  # its first character, the one past its last, and its kind
 
@@ -36,5 +36,6 @@ def _stretches(line: str) -> Iterator[Stretch]:
             kind = "text"  # both are written values
         if kind not in ("word", "mark", "stray"):
             yield span.start, span.end, kind
-    if (comment := line.find("#", tokens[-1].span.end if tokens else 0)) >= 0:
+    comment = line.find("#", tokens[-1].span.end if tokens else 0)
+    if comment >= 0:
         yield comment, len(line), "comment"

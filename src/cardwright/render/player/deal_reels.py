@@ -4,10 +4,10 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from cardwright.cards.card import Card
-from cardwright.dealing import DealStep
-from cardwright.equal_piles import Blindfold
 from cardwright.errors import counted
-from cardwright.pile import as_laid
+from cardwright.handling.dealing import DealStep
+from cardwright.handling.equal_piles import Blindfold
+from cardwright.handling.pile import as_laid
 from cardwright.render.player.reels import Json, Reel
 from cardwright.render.svg.faces import spoken
 

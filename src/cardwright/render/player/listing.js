@@ -48,7 +48,7 @@ export class Listing {
       const colours = this.#coloursOf(line, index);
       const key = JSON.stringify([line, marks, colours]);
       if (this.#drawn[index]?.key === key) return;
-      const kind = marks.length ? (marks.every((mark) => mark.doubt) ? "doubtful" : "wrong") : null;
+      const kind = marks.length ? "wrong" : null;
       const parts = line.length > 2000 ? [line] : pieces(line, marks, colours);
       const node = el("div", { "data-line": index + 1, class: kind }, parts, "\n");
       if (this.#drawn[index]) this.#drawn[index].node.replaceWith(node);

@@ -14,7 +14,11 @@ const notes = about(run.text);
 document.getElementById("about").append(...aboutParts(notes));
 for (let line = notes.head.split("\n").length - 1; line; line--)
   listing.nodeOf(line)?.toggleAttribute("hidden");
-const onFrame = (frame) => listing.light(frame.line);
-new Player(document.getElementById("player"), { onFrame }).load(run.reel, {
-  followed: run.followed,
+const player = new Player(document.getElementById("player"), {
+  seeThrough: run.seeThrough,
+  onFrame(frame) {
+    listing.scroller.hidden = !player.seeThrough; // the text may name any card
+    listing.light(frame.line);
+  },
 });
+player.load(run.reel, { followed: run.followed });

@@ -4,11 +4,11 @@ import json
 import re
 from pathlib import Path
 
-from cardwright.errors import WrongTypeError, quoted
+from cardwright.errors import WrongTypeError
+from cardwright.perform.performance import Performance, source_of
 from cardwright.render.player.colours import colours
 from cardwright.render.player.reels import run_reel
 from cardwright.render.svg.shapes import as_text
-from cardwright.running.record.performance import Performance, source_of
 
 PLAYER = Path(__file__).parent
 
@@ -33,19 +33,26 @@ _PAGE = """<!doctype html>
 def playback(performance: Performance, *, title: str | None = None) -> str:
     """The text of the file. It holds the routine, the steps and the player."""
     if not isinstance(performance, Performance):
-        raise WrongTypeError(f"a Performance is needed, not {quoted(repr(performance))}")
-    return playback_following(performance, title, None)
+        raise WrongTypeError(
+            "not-a-performance",
+            "a Performance is needed, not {given:quoted}",
+            given=repr(performance),
+        )
+    return playback_as_viewed(performance, title, followed=None, see_through=True)
 
 
-def playback_following(performance: Performance, title: str | None, card: int | None) -> str:
-    """The same, opening with the card of this number followed."""
+def playback_as_viewed(
+    performance: Performance, title: str | None, followed: int | None, see_through: bool
+) -> str:
+    """The same, opening with the card of this number followed, and the backs as they were."""
     source = source_of(performance)
     headed = (re.match(r"\s*# title: (.+)", line) for line in source.lines[:5])
     own_title = next((found[1] for found in headed if found), Path(source.name).stem)
     text, reel = "\n".join(source.lines).rstrip(), run_reel(performance)
     if any(frame["line"] == 0 for frame in reel["frames"] if "line" in frame):
         text = re.sub(r"(?im)^ *start\b.*", r"\g<0>  # this run starts with other cards", text)
-    run = {"text": text, "colours": colours(text), "reel": reel, "followed": card}
+    view = {"followed": followed, "seeThrough": see_through}
+    run = {"text": text, "colours": colours(text), "reel": reel, **view}
     modules = ((PLAYER / f"{name}.js").read_text("utf-8") for name in _MODULES)
     return _PAGE.format(
         title=as_text(title or ("A card routine" if own_title in ("-e", "routine") else own_title)),

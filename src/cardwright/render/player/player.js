@@ -45,14 +45,14 @@ export class Player {
   // `aside` lies between the caption and the cards.
   constructor(node, options = {}) {
     const { onFrame = () => {}, onAgain = () => false, aside, spare = 19 } = options;
-    const { speed = "Steady", backs = true } = options;
+    const { speed = "Steady", backs = true, seeThrough = true } = options;
     Object.assign(this, { onFrame, onAgain });
     this.#table = new Table(() => this.#sayFollowed(), spare);
     this.#speed.value = speed;
-    this.#table.seeThrough = this.#backs.checked = true;
+    this.#table.seeThrough = this.#backs.checked = seeThrough;
     this.#backs.onchange = () => {
       this.#table.seeThrough = this.#backs.checked;
-      this.#sayFollowed();
+      this.#tell();
     };
     this.#scrubber.oninput = () => this.seek(this.#scrubber.valueAsNumber);
     this.#playButton.classList.add("primary");
@@ -65,9 +65,8 @@ export class Player {
       this.#button("Step forward", () => this.seek(this.#at + 1)),
       this.#button("Last step", () => this.seek(Infinity)),
     );
-    const seeThrough =
-      backs && el("label", { class: "tick" }, this.#backs, "See through the backs");
-    const controls = [buttons, this.#scrubber, this.#counter, this.#speed, seeThrough];
+    const tick = backs && el("label", { class: "tick" }, this.#backs, "See through the backs");
+    const controls = [buttons, this.#scrubber, this.#counter, this.#speed, tick];
     const above = el("div", {}, this.#caption, aside);
     const below = el("div", {}, this.#legend, this.#followed);
     node.classList.add("player");
@@ -103,6 +102,10 @@ export class Player {
   // The number of the card that is followed, or null.
   get followed() {
     return this.#table.followed;
+  }
+
+  get seeThrough() {
+    return this.#backs.checked;
   }
 
   // Clear the table, and say why.
@@ -146,10 +149,17 @@ export class Player {
 
   #go(step) {
     if (!this.length) return;
-    const at = Math.max(0, Math.min(step, this.length - 1));
-    const frame = this.#frames[at];
-    this.#table.show(frame, Math.min(800, 0.85 * SPEEDS[this.#speed.value]));
-    this.#scrubber.value = this.#at = at;
+    this.#scrubber.value = this.#at = Math.max(0, Math.min(step, this.length - 1));
+    this.#table.show(this.#frames[this.#at], Math.min(800, 0.85 * SPEEDS[this.#speed.value]));
+    this.#tell();
+  }
+
+  // Put this step into words. The audience is not shown its line, which may name a card.
+  #tell() {
+    if (!this.length) return;
+    const at = this.#at;
+    const whole = this.#frames[at];
+    const frame = this.seeThrough ? whole : { ...whole, ...whole.audience, line: null };
     this.#counter.textContent = `${at + 1} of ${this.length}`;
     this.#scrubber.setAttribute(
       "aria-valuetext",

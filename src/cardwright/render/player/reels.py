@@ -3,7 +3,8 @@
 Each physical card has a number n, and lies in a pile as 2n if face down or 2n + 1 if face up.
 A frame lists only the piles that changed. Where it is too large to draw, a reel has no cards.
 Its `tags` pair a label with the cards that bear it from then on. `dwell` is how long it
-stays, against an ordinary step.
+stays, against an ordinary step. `audience` has the text and note to show while the backs
+are hidden.
 """
 
 from collections.abc import Iterable, Mapping
@@ -12,9 +13,7 @@ from typing import Any
 from cardwright import limits
 from cardwright.cards.card import Card
 from cardwright.errors import LimitError
-from cardwright.render.player.captions import Captions, note_on
-from cardwright.render.svg.faces import card_svg, spoken
-from cardwright.running.record.performance import (
+from cardwright.perform.performance import (
     Performance,
     Step,
     layout_of,
@@ -22,6 +21,9 @@ from cardwright.running.record.performance import (
     reals_of,
     source_of,
 )
+from cardwright.render.player.audience import as_seen
+from cardwright.render.player.captions import Captions, note_on
+from cardwright.render.svg.faces import card_svg, spoken
 
 Json = dict[str, Any]
 Tag = tuple[str, list[int], bool]  # a label, its cards, and whether it is a secret
@@ -91,13 +93,20 @@ def _add_step(reel: Reel, step: Step, captions: Captions, run: str) -> None:
         piles[name] = [2 * real.index + up for real, (_, up) in zip(reals, laid, strict=True)]
     if step.followed:
         followed = piles[step.followed[0]][step.followed[1] - 1] // 2
-    note = "; ".join(filter(None, [run, note_on(step)]))
+    note = _in_run(run, note_on(step.choices, step.note))
     if step.said:
         dwell = 1 + len(step.said) / _LETTERS_IN_A_STEP
         reel.add(step.said, piles, line=step.line, note=note, said=True, dwell=dwell)
     else:
         text = captions.of(step)
-        reel.add(text, piles, line=step.line, note=note, followed=followed, tags=_tags(reel, step))
+        seen_text, seen_note = as_seen(step, text)
+        audience = {"text": seen_text, "note": _in_run(run, seen_note)}
+        more = {"followed": followed, "tags": _tags(reel, step), "audience": audience}
+        reel.add(text, piles, line=step.line, note=note, **more)
+
+
+def _in_run(run: str, note: str) -> str:
+    return "; ".join(filter(None, [run, note]))
 
 
 def _tags(reel: Reel, step: Step) -> list[Tag]:
@@ -105,7 +114,8 @@ def _tags(reel: Reel, step: Step) -> list[Tag]:
     chosen, tags = {choice.name: choice.outcome for choice in step.choices}, []
     for name, reals in named_in(step).items():
         cards = [real.index for real in reals] if len(reals) <= _MOST_TAGGED else []
-        if not reals and isinstance(outcome := chosen.get(name), str):  # it may name a card
+        outcome = chosen.get(name)
+        if not reals and isinstance(outcome, str):  # it may name a card
             cards = [number for number, face in reel.cards.items() if str(face) == outcome]
         if cards or name in reel.tagged:
             reel.tagged.add(name)
@@ -128,4 +138,6 @@ def _add_ending(reel: Reel, run: Performance, waiting: bool, more: str = "") -> 
         text = "This run is dropped" if dropped else "The run fails"
         note = "\n".join(filter(None, [*run.ending.notes, more]))
         tone = "doubt" if dropped else "bad"
-        reel.add(f"{text}: {run.ending.reason}.", {}, line=run.ending.line, note=note, tone=tone)
+        audience = {"text": f"{text}.", "note": more}
+        text = f"{text}: {run.ending.reason}."
+        reel.add(text, {}, line=run.ending.line, note=note, tone=tone, audience=audience)

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from cardwright.cards.card import Card
+from cardwright.handling.sorting import Probe, Search, Sorting, SortStep
 from cardwright.render.player.reels import Json, Reel
 from cardwright.render.svg.faces import spoken
 from cardwright.render.wording.searches import answer_line, counts_line, counts_of
-from cardwright.sorting import Probe, Search, Sorting, SortStep
 
 METHODS = {
     "selection": "Find the lowest of the unsorted cards, and swap it to the front of them.",
@@ -144,7 +144,7 @@ def search_reel(search: Search) -> Json:
         out = [*range(probe.low), *range(probe.high + 1, size)]
         text, note = f"Probe {number}: {spoken(probe.card)}", probe_sentence(search, probe)
         reel.add(text, {}, note=note, marked=[probe.middle], dimmed=out, dwell=3)
-    found = [search.position] * search.found
+    found = [search.position] if search.found else []
     others = [n for n in range(size) if n != search.position]
     tone = "good" if found else "bad"
     reel.add(answer_line(search), {}, marked=found, dimmed=others, tone=tone)

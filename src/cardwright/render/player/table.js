@@ -143,12 +143,14 @@ export class Table {
     this.onFollow();
   }
 
-  // The labels on each card. The performer's secrets show only through the backs.
+  // The labels on each card. The audience sees none that is a secret, or on a face-down card.
   #tags() {
     const tags = new Map();
     for (const [label, { cards, secret }] of this.#frame.tags) {
-      for (const number of secret && !this.#seeThrough ? [] : cards)
-        tags.set(number, [...(tags.get(number) ?? []), label]);
+      for (const number of cards) {
+        const hidden = secret || this.#cards[number].node.classList.contains("down");
+        if (this.#seeThrough || !hidden) tags.set(number, [...(tags.get(number) ?? []), label]);
+      }
     }
     for (const [number, badge] of this.#offer?.cards ?? []) if (badge) tags.set(number, [badge]);
     return tags;

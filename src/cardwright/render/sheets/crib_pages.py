@@ -69,8 +69,10 @@ def _head(crib: CribTable) -> str:
         upper += f'<th{edges[0]} colspan="{len(edges)}">{html_of(heading.words)}</th>'
         for edge, part in zip(edges, heading.parts, strict=True):
             lower += f"<th{edge}>{as_text(part)}</th>"
-    split = any(len(heading.parts) > 1 for heading in crib.headings)
-    return f"<thead><tr>{upper}</tr>{f'<tr>{lower}</tr>' * split}</thead>"
+    rows = f"<tr>{upper}</tr>"
+    if any(len(heading.parts) > 1 for heading in crib.headings):
+        rows += f"<tr>{lower}</tr>"
+    return f"<thead>{rows}</thead>"
 
 
 def _row(cells: Sequence[Phrase], edges: Sequence[str]) -> str:

@@ -1,23 +1,28 @@
-"""One HTML file with all that a performer needs: the set-up, the steps and the cribs."""
+"""One HTML file with all that a performer needs: the set-up, the steps, the cribs and the odds."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from itertools import takewhile
 from pathlib import Path
 
 from cardwright import limits
-from cardwright.errors import WrongTypeError, counted, quoted
+from cardwright.errors import WrongTypeError, counted
 from cardwright.language import tree
 from cardwright.language.source import Source
+from cardwright.prove.odds import Odds
 from cardwright.prove.proof import Proof
 from cardwright.render.sheets.crib_pages import crib_html
 from cardwright.render.sheets.markup import html_of
+from cardwright.render.sheets.odds_pages import odds_html
+from cardwright.render.sheets.question import is_a_question, question_html, start_html
 from cardwright.render.sheets.set_up import set_up_html
 from cardwright.render.svg.shapes import as_text
 from cardwright.render.wording.cribs import crib_tables
 from cardwright.render.wording.directions import Direction, directions
 from cardwright.render.wording.verdicts import verdict_for_a_performer
 from cardwright.routine import Routine, program_of
+from cardwright.support.arguments import seconds
+from cardwright.support.budget import Budget
 
 _PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><title>{title}</title>
@@ -30,6 +35,7 @@ _PAGE = """<!doctype html>
 </main>
 </html>
 """
+_SHARE_TO_PROVE = 0.8  # of the time, where there are both claims and measures
 NO_CRIB = "A claim has no crib, because the proof found none that can be trusted."
 
 
@@ -40,32 +46,59 @@ def routine_sheet(
     time_limit: float = limits.SECONDS,
     progress: Callable[[str], None] | None = None,
 ) -> str:
-    """The text of an HTML file to print. The routine is proved, for its verdict and its cribs."""
+    """The text of an HTML file to print, with the routine's verdict, its cribs and its odds."""
     if not isinstance(routine, Routine):
-        raise WrongTypeError(f"a Routine is needed, not {quoted(repr(routine))}")
-    return sheet_html(routine, routine.prove(time_limit=time_limit, progress=progress), title)
+        raise WrongTypeError(
+            "not-a-routine", "a Routine is needed, not {given:quoted}", given=repr(routine)
+        )
+    proof, odds = proof_and_odds(routine, time_limit, progress)
+    return sheet_html(routine, proof, title, odds)
+
+
+def proof_and_odds(
+    routine: Routine, time_limit: float, progress: Callable[[str], None] | None
+) -> tuple[Proof, Odds | None]:
+    """All that a sheet needs, within one limit. There are odds only if something is measured."""
+    program = program_of(routine)
+    if not program.measures:
+        return routine.prove(time_limit=time_limit, progress=progress), None
+    claims = any(map(tree.is_claim, tree.statements(program.block)))
+    share = _SHARE_TO_PROVE if claims else 1 - _SHARE_TO_PROVE
+    limit = seconds(time_limit)
+    budget = Budget(limit)
+    proof = routine.prove(time_limit=limit * share, progress=progress)
+    left = max(budget.left(), limit * (1 - share))
+    return proof, routine.odds(time_limit=left, progress=progress)
 
 
 def sheet_html(
-    routine: Routine, proof: Proof, title: str | None = None, notes: Sequence[tuple[str, str]] = ()
+    routine: Routine, proof: Proof, title: str | None = None, odds: Odds | None = None
 ) -> str:
-    """Each note is a label and its text, for the head of the sheet."""
     program = program_of(routine)
     fields, about = _opening_comments(program.source)
     told, (cribs, style) = directions(program), _cribs(routine, proof)
-    labelled = [("Why it works", fields.get("why")), ("Credit", fields.get("credit")), *notes]
-    labelled.append((proof.verdict.title(), verdict_for_a_performer(proof)))
-    parts = [
-        f"<p>{as_text(about)}</p>" * bool(about),
-        "<dl>",
-        *(f"<dt>{as_text(label)}</dt><dd>{as_text(text)}</dd>" for label, text in labelled if text),
-        "</dl>",
-        f"<h2>Set-up</h2>{set_up_html(program)}",
-        f'<h2>Steps</h2><p class="key">{as_text(told.key)}</p>{_listed(told.steps)}'
-        * bool(told.steps),
-        f"<h2>Definitions</h2>{_listed(told.definitions, 'ul')}" * bool(told.definitions),
-        cribs,
-    ]
+    question = is_a_question(program, proof)
+    labelled = [("Why it works", fields.get("why")), ("Credit", fields.get("credit"))]
+    if not question and (proof.claims or proof.verdict != "proved"):
+        labelled.append((proof.verdict.title(), verdict_for_a_performer(proof)))
+    parts = []
+    if about:
+        parts.append(f"<p>{as_text(about)}</p>")
+    terms = (f"<dt>{label}</dt><dd>{as_text(text)}</dd>" for label, text in labelled if text)
+    parts.append(f"<dl>{''.join(terms)}</dl>")
+    if question:
+        parts += [question_html(program, proof, odds), f"<h2>Steps</h2>{start_html(program)}"]
+    else:
+        parts.append(f"<h2>Set-up</h2>{set_up_html(program)}")
+        if told.steps:
+            parts.append("<h2>Steps</h2>")
+    if told.steps:
+        parts.append(f'<p class="key">{as_text(told.key)}</p>{_listed(told.steps)}')
+    if told.definitions:
+        parts.append(f"<h2>Definitions</h2>{_listed(told.definitions, 'ul')}")
+    parts.append(cribs)
+    if odds and not question:
+        parts.append(f"<h2>The odds</h2>{odds_html(odds)}")
     name = Path(program.source.name).stem
     own = fields.get("title") or ("A card routine" if name in ("-e", "stdin", "routine") else name)
     return _PAGE.format(
@@ -85,7 +118,8 @@ def _opening_comments(source: Source) -> tuple[dict[str, str], str]:
     lines = (line.strip() for line in source.lines)
     fields, about = {}, list[str]()
     for line in takewhile(lambda line: line[:1] in ("#", ""), lines):
-        if found := re.fullmatch(r"#\s*(title|why|credit|expect):\s*(.*)", line):
+        found = re.fullmatch(r"#\s*(title|why|credit|expect):\s*(.*)", line)
+        if found:
             fields[found[1]] = found[2]
         else:
             about += line.lstrip("#").split()
@@ -110,5 +144,6 @@ def _cribs(routine: Routine, proof: Proof) -> tuple[str, str]:
         head = f'<h2>{crib.name.capitalize()}</h2><p class="key">{as_text(key.strip())}</p>'
         parts.append(f"<section>{head}{bands}</section>")
         style += rule
-    parts += [f"<h2>No crib</h2><p>{NO_CRIB}</p>"] * lacks_a_crib(routine, proof)
+    if lacks_a_crib(routine, proof):
+        parts.append(f"<h2>No crib</h2><p>{NO_CRIB}</p>")
     return "\n".join(parts), style

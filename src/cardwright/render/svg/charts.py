@@ -31,12 +31,13 @@ def _chart(table: Distribution) -> Iterator[str]:
     """Each line of it, drawn on a baseline at 0."""
     for part in _wrap(title(table), _LETTERS_ACROSS * 3 // 4):
         yield text(part, 0, 0, _SIZE + 2, _WIDTH, anchor="start")
-    if lines := lines_of(table, _MOST_ROWS):
+    lines = lines_of(table, _MOST_ROWS)
+    if lines:
         left = 7.5 * min(_LONGEST_VALUE, max(5, *(len(line.value) for line in lines)))
         rows = [line.row for line in lines if line.row]
         longest = max(row.estimate.high if row.estimate else size_of(row) for row in rows)
         if not table.no_chances:
-            ranked = "at least" * any(line.at_least for line in lines)
+            ranked = "at least" if any(line.at_least for line in lines) else ""
             chance = "chance" if table.exact else "estimate"
             yield _cells(Line(None, "value", chance, "odds", ranked), left, _GREY)
         for line in lines:
@@ -46,13 +47,15 @@ def _chart(table: Distribution) -> Iterator[str]:
 
 def _cells(line: Line, left: float, ink: str) -> str:
     first, *more = wrap(line.value, _LONGEST_VALUE, break_on_hyphens=False)
-    cells = [(first + " …" * bool(more), left, left), (line.chance, _WIDTH - 195, 70)]
+    value = f"{first} …" if more else first
+    cells = [(value, left, left), (line.chance, _WIDTH - 195, 70)]
     cells += [(line.one_in, _WIDTH - 75, 115), (line.at_least, _WIDTH, 70)]
     return "".join(text(w, x, 0, _SIZE, room, ink, "end", bold=False) for w, x, room in cells if w)
 
 
 def _bar(line: Line, left: float, longest: Fraction | float) -> str:
-    if not (row := line.row) or not longest:
+    row = line.row
+    if not row or not longest:
         return ""
     room = _WIDTH - 265 - left
     fill = _GREY if row.value is None else GOLD if row.estimate else BLUE

@@ -6,7 +6,7 @@ from zlib import crc32
 
 from cardwright.cards.card import Card, face_of
 from cardwright.cards.deck import aces_in, layout
-from cardwright.cards.design import Design
+from cardwright.cards.spec import DeckSpec
 from cardwright.cards.words import fold, in_words
 from cardwright.render.svg import courts
 from cardwright.render.svg.shapes import (
@@ -26,6 +26,7 @@ from cardwright.render.svg.suits import COLOURS, colour_of, star, suit_of
 WIDTH, HEIGHT = 250, 350
 CORNER = 61  # a fan that shows this much of each card shows what it is
 
+_MOST_NUMBERS = 4
 _EDGE = -94  # the middle of that strip
 _BLANK = (
     f'<rect x="-124" y="-174" width="248" height="348" rx="16" fill="{PAPER}" '
@@ -67,7 +68,10 @@ def front(card: Card) -> str:
         letters = (text(c, _EDGE, -132 + 34 * n, 38, 50) for n, c in enumerate("JOKER"))
         return _BLANK + _both_ends("".join(letters)) + placed(courts.joker(), 0, 105, 1.3)
     hue = int(face.value) if face.value is not None else crc32(face.code.encode(errors="replace"))
-    colour = colour_of(face.colour, COLOURS[hue % len(COLOURS)])
+    own_colour = face.colour or fold(face.traits.texts.get("colour", "")) or None
+    colour = colour_of(own_colour, COLOURS[hue % len(COLOURS)])
+    if face.traits:
+        return _BLANK + _described(card, colour)
     if face.kind != "extra" and ems(face.code) <= 2:
         return _BLANK + _short(face.code, colour)
     index = "" if face.kind != "extra" or face.value is None else str(face.value)
@@ -93,7 +97,7 @@ def back() -> str:
 
 
 @lru_cache(maxsize=512)
-def _suited(design: Design, suit_index: int, rank: int) -> str:
+def _suited(design: DeckSpec, suit_index: int, rank: int) -> str:
     suit, pips = suit_of(design, suit_index), _pip_count(design, rank)
     word = design.ranks[rank]
     index = design.rank_codes[rank] if design.rank_codes else _corner_word(design, rank)
@@ -108,7 +112,7 @@ def _suited(design: Design, suit_index: int, rank: int) -> str:
         pairs, singles = _PIPS[pips]
         places = [(x, y) for y in pairs for x in (-39, 39)] + [(0, y) for y in singles]
         size = 47 if pips > 8 else 52
-        middle = "".join(suit.pip(x, 108 * y, size, 180 * (y > 0)) for x, y in places)
+        middle = "".join(suit.pip(x, 108 * y, size, 180 if y > 0 else 0) for x, y in places)
     elif suit.french and len(others) == len(courts.FIGURES):
         middle = _both_ends(courts.court(others.index(rank), suit))
     else:
@@ -119,7 +123,7 @@ def _suited(design: Design, suit_index: int, rank: int) -> str:
     return middle + _both_ends(corner)
 
 
-def _corner_word(design: Design, rank: int) -> str:
+def _corner_word(design: DeckSpec, rank: int) -> str:
     word, pips = design.ranks[rank], _pip_count(design, rank)
     if rank in aces_in(design):
         return "A"
@@ -128,11 +132,11 @@ def _corner_word(design: Design, rank: int) -> str:
 
 
 @lru_cache(maxsize=32)
-def _without_pips(design: Design) -> list[int]:
+def _without_pips(design: DeckSpec) -> list[int]:
     return [rank for rank in range(len(design.ranks)) if not _pip_count(design, rank)]
 
 
-def _pip_count(design: Design, rank: int) -> int:
+def _pip_count(design: DeckSpec, rank: int) -> int:
     """How many pips the rank asks for, or 0. Thirteen from an ace up are the usual ones."""
     if len(design.ranks) == 13 and aces_in(design) == [0]:
         return rank + 1 if rank < 10 else 0
@@ -159,10 +163,31 @@ def _worded(words: str, index: str, colour: str) -> str:
     return _panel(colour) + middle + corner
 
 
-def _panel(colour: str) -> str:
+def _described(card: Card, colour: str) -> str:
+    """The name, then the tags, then the numbers. The first number is in the corner too."""
+    traits, name = face_of(card).traits, spoken(card)
+    tags = ", ".join([*traits.short_texts.values(), *traits.tags])
+    numbers = [f"{word.replace('_', ' ')} {number}" for word, number in traits.numbers.items()]
+    numbers[_MOST_NUMBERS - 1 :] = (
+        ["..."] if numbers[_MOST_NUMBERS:] else numbers[_MOST_NUMBERS - 1 :]
+    )
+    lines = [(line, 30, INK, True) for line in wrap(name, 12, max_lines=3, placeholder="...")]
+    lines += [(line, 22, INK, False) for line in wrap(tags, 16, max_lines=3, placeholder="...")]
+    lines += [(line, 24, colour, True) for line in numbers]
+    body, y = "", -146  # from the top, which shows through a back
+    for line, size, fill, bold in lines:
+        y += size + 4
+        body += text(line, 24, y - 8, size, 160, fill, bold=bold)
+    index = next(map(str, traits.numbers.values()), "")
+    top = -100 if index else -158
+    corner = _index(index, colour) + _down_the_edge(name, top, 150 - top, colour, 36)
+    return _panel(colour, 172, 316) + body + corner
+
+
+def _panel(colour: str, width: int = 124, height: int = 286) -> str:
     return (
-        f'<rect x="-62" y="-143" width="124" height="286" rx="8" fill="{colour}" '
-        f'fill-opacity=".09" stroke="{colour}" stroke-width="2"/>'
+        f'<rect x="-62" y="{-height // 2}" width="{width}" height="{height}" rx="8" '
+        f'fill="{colour}" fill-opacity=".09" stroke="{colour}" stroke-width="2"/>'
     )
 
 

@@ -26,13 +26,19 @@ def picture(body: str, width: float, height: float, name: str, scale: float, uni
 
 def placed(body: str, x: float, y: float, scale: float = 1, turn: int = 0) -> str:
     """Move the origin to a point, then scale and turn about it."""
-    changes = f" scale({scale:.4g})" * (scale != 1) + f" rotate({turn})" * bool(turn)
+    changes = ""
+    if scale != 1:
+        changes += f" scale({scale:.4g})"
+    if turn:
+        changes += f" rotate({turn})"
     return f'<g transform="translate({x:.5g} {y:.5g}){changes}">{body}</g>'
 
 
 def path(outline: str, fill: str, stroke: str = "none", width: float = 1.5) -> str:
-    line = f' stroke="{stroke}" stroke-width="{width:g}" stroke-linejoin="round"'
-    return f'<path d="{outline}" fill="{fill}"{line * (stroke != "none")}/>'
+    line = ""
+    if stroke != "none":
+        line = f' stroke="{stroke}" stroke-width="{width:g}" stroke-linejoin="round"'
+    return f'<path d="{outline}" fill="{fill}"{line}/>'
 
 
 def disc(x: float, y: float, radius: float) -> str:
@@ -63,8 +69,11 @@ def text(
 ) -> str:
     """One line, narrowed and then made smaller until it fits its room."""
     size = min(size, room / (0.72 * ems(words) or 1))
-    narrowed = f' textLength="{room:.4g}" lengthAdjust="spacingAndGlyphs"'
-    more = narrowed * (size * ems(words) > room) + ' font-weight="700"' * bold
+    more = ""
+    if size * ems(words) > room:
+        more += f' textLength="{room:.4g}" lengthAdjust="spacingAndGlyphs"'
+    if bold:
+        more += ' font-weight="700"'
     return (
         f'<text x="{x:.5g}" y="{y:.5g}" font-size="{size:.3g}" fill="{fill}" '
         f'text-anchor="{anchor}"{more}>{as_text(words)}</text>'

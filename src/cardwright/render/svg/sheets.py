@@ -8,10 +8,10 @@ from cardwright import limits
 from cardwright.cards.card import Card, Laid, face_of, in_a_line
 from cardwright.cards.deck import AnyDeck
 from cardwright.cards.order import ascending, word_for
-from cardwright.dealing import deal, spells
-from cardwright.errors import ImpossibleError, LimitError, UnreadableError, counted, quoted
+from cardwright.errors import ImpossibleError, LimitError, UnreadableError, counted
+from cardwright.handling.dealing import deal, spells
 from cardwright.handling.patterns import instructions
-from cardwright.pile import Cards, as_laid, pile_within
+from cardwright.handling.pile import Cards, as_laid, pile_within
 from cardwright.render.svg.faces import HEIGHT, WIDTH, front, spoken
 from cardwright.render.svg.shapes import INK, RED, as_text, path, picture, placed, text
 
@@ -49,12 +49,17 @@ def sheet(
 ) -> str:
     """The text of a file that shows how to set up these cards, top first, and any deal for them."""
     if form not in ("svg", "html"):
-        raise UnreadableError(f"a sheet is `svg` or `html`, not {quoted(form)}")
+        raise UnreadableError(
+            "no-such-sheet-form", "a sheet is `svg` or `html`, not {given:quoted}", given=str(form)
+        )
     laid, title = as_laid(pile_within(cards, deck, limits.CARDS_IN_A_ROUTINE)), title or TITLE
     if form == "svg" and len(laid) > ON_A_PAGE:
         raise LimitError(
-            f"an SVG sheet is one page of at most {ON_A_PAGE} cards, not {len(laid):,}; "
-            "an HTML sheet can have more pages"
+            "svg-sheet-too-long",
+            "an SVG sheet is one page of at most {limit} cards, not {size:,}",
+            hint="an HTML sheet can have more pages",
+            limit=ON_A_PAGE,
+            size=len(laid),
         )
     notes = []
     if pattern is not None:
@@ -72,7 +77,7 @@ def sheet_pages(
 ) -> list[str]:
     """Each page as an SVG document. The notes go whole: under the cards, or on pages after them."""
     if not cards:
-        raise ImpossibleError("there are no cards to put on a sheet")
+        raise ImpossibleError("empty-sheet", "there are no cards to put on a sheet")
     lines = [line for note in notes for line in _lines(*note)]
     below = lines if len(cards) <= ON_A_PAGE and len(lines) <= _LINES_BESIDE_CARDS else []
     room = _TALL - _HEAD - _FOOT - _LINE * len(below)
@@ -85,7 +90,7 @@ def sheet_pages(
     ]
     pages = []
     for number, body in enumerate(bodies, 1):
-        which = f", page {number} of {len(bodies)}" * (len(bodies) > 1)
+        which = f", page {number} of {len(bodies)}" if len(bodies) > 1 else ""
         head = [
             path(f"M0 0H{_WIDE}V{_TALL}H0z", "#fff"),
             text(title, 0, 7, 7, _WIDE - 50, anchor="start"),
@@ -105,7 +110,7 @@ def top_card(card: Card, way: str) -> str:
 
 def how_to_build(size: int, way: str) -> str:
     how = f"To build it, lay the bottom card face {way}, and add the others from last to first."
-    return f"The number over each card is its place. {how}" * (size > 1)
+    return f"The number over each card is its place. {how}" if size > 1 else ""
 
 
 def _lines(label: str, words: str) -> Iterator[Note]:
@@ -121,7 +126,8 @@ def _written(lines: Sequence[Note], top: float) -> str:
     parts = []
     for row, (label, line) in enumerate(lines, 1):
         y, x = top + row * _LINE, _LABEL + min(1.8 * (len(line) - len(line.lstrip())), 80)
-        parts += [text(label, _LABEL - 3, y, 3.5, _LABEL - 3, anchor="end")] * bool(label)
+        if label:
+            parts.append(text(label, _LABEL - 3, y, 3.5, _LABEL - 3, anchor="end"))
         parts.append(text(line.lstrip(), x, y, 3.5, _WIDE - x, anchor="start", bold=False))
     return "".join(parts)
 
@@ -132,16 +138,19 @@ def _cards(cards: Sequence[Laid], first: int, room: float, way: str) -> str:
     scale = _scale(most, columns, room)
     ends, how = top_card(cards[0].card, way), how_to_build(size, way)
     facing = "Turn over the cards marked UP." if mixed else ""
-    parts = [
-        text(f"{ends} {facing}".strip(), 0, 15, 4.2, _WIDE, anchor="start", bold=False),
-        text(how, 0, _TALL - 2, 3.4, _WIDE, anchor="start", bold=False) * (size > 1),
-    ]
+    parts = [text(f"{ends} {facing}".strip(), 0, 15, 4.2, _WIDE, anchor="start", bold=False)]
+    if size > 1:
+        parts.append(text(how, 0, _TALL - 2, 3.4, _WIDE, anchor="start", bold=False))
     left = (_WIDE - columns * _CELL[0] * scale) / 2
     for place, (card, up) in enumerate(cards[first : first + ON_A_PAGE]):
         number, (row, column) = first + place + 1, divmod(place, columns)
-        notes = (
-            ["TOP"] * (number == 1) + ["BOTTOM"] * (number == size > 1) + ["UP"] * (mixed and up)
-        )
+        notes = []
+        if number == 1:
+            notes.append("TOP")
+        elif number == size:
+            notes.append("BOTTOM")
+        if mixed and up:
+            notes.append("UP")
         words, colour = " ".join([str(number), *notes]), RED if notes else INK
         label = text(words, 0, -HEIGHT / 2 - 18, 62, WIDTH, colour)
         x, y = (column + 0.5) * _CELL[0], row * _CELL[1] + HEIGHT / 2 + 75

@@ -3,7 +3,7 @@
 from math import cos, pi, sin
 from typing import NamedTuple
 
-from cardwright.cards.design import Design
+from cardwright.cards.spec import DeckSpec
 from cardwright.cards.words import fold
 from cardwright.render.svg.shapes import INK, RED, disc, path, placed
 
@@ -59,11 +59,12 @@ def colour_of(name: str | None, otherwise: str) -> str:
     return _COLOUR_NAMES.get(name or "", otherwise)
 
 
-def suit_of(design: Design, suit: int) -> Suit:
+def suit_of(design: DeckSpec, suit: int) -> Suit:
     """A deck's own suits get a shape and a colour each, and no two neighbours share either."""
     name, colour = fold(design.suits[suit]), design.colours[suit] if design.colours else None
     symbol = design.symbols[suit][0] if design.symbols else name
-    if (symbol := _SYMBOLS.get(symbol, symbol)) in FRENCH:
+    symbol = _SYMBOLS.get(symbol, symbol)
+    if symbol in FRENCH:
         return Suit(FRENCH[symbol], colour_of(colour, RED if symbol in "♥♦" else INK), True)
     outline = _NAMED.get(name, _EMBLEMS[suit % len(_EMBLEMS)])
     return Suit(outline, colour_of(colour, COLOURS[suit % len(COLOURS)]))

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from cardwright.cards.card import in_a_line
-from cardwright.dealing import DealStep
-from cardwright.equal_piles import Blindfold
 from cardwright.errors import counted
-from cardwright.pile import Pile, as_laid
+from cardwright.handling.dealing import DealStep
+from cardwright.handling.equal_piles import Blindfold
+from cardwright.handling.pile import Pile, as_laid
 from cardwright.render.text.screen import Cell, Screen
 
 

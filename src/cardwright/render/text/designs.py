@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cardwright.cards.card import Laid
-from cardwright.designing.result import Designs
+from cardwright.design.result import Designs
 from cardwright.errors import printable
 from cardwright.render.text.screen import Screen
 from cardwright.render.wording.designs import Part, parts, side_by_side, summary
@@ -14,7 +14,8 @@ _GAP = "  "
 
 def design_lines(result: Designs, screen: Screen, saved: bool = False) -> Iterator[str]:
     """The verdict comes last, so that it is what stays on the screen."""
-    if table := side_by_side(result):
+    table = side_by_side(result)
+    if table:
         yield from _part_lines(table, screen)
         yield ""
     for number, design in enumerate(() if table else result.designs, 1):
@@ -23,12 +24,8 @@ def design_lines(result: Designs, screen: Screen, saved: bool = False) -> Iterat
         for part in parts(result, design):
             yield from _part_lines(part, screen)
         yield ""
-    verdict = result.verdict.title() + ":"
-    first, *others = map(printable, summary(result, screen.terminal))
-    yield screen.wrapped(f"{verdict} {first}").replace(
-        verdict, screen.paint(verdict, "bold", _COLOURS[result.verdict]), 1
-    )
-    yield from map(screen.wrapped, others)
+    sentences = map(printable, summary(result, screen.terminal))
+    yield from screen.verdict(result.verdict, _COLOURS[result.verdict], sentences)
     if screen.terminal and result.designs and not saved:
         yield screen.paint("--output saves the finished routine.", "dim")
 
@@ -64,4 +61,7 @@ def _table_lines(part: Part, screen: Screen) -> Iterator[str]:
         bands[-1].append(column)
     for number, band in enumerate(bands):
         headings, *lines = (_GAP + _GAP.join(row).rstrip() for row in zip(*band, strict=True))
-        yield from [""] * bool(number) + [screen.paint(headings, "dim"), *lines]
+        if number:
+            yield ""
+        yield screen.paint(headings, "dim")
+        yield from lines

@@ -6,30 +6,34 @@ from fractions import Fraction
 from cardwright.prove.odds import Distribution, Odds
 from cardwright.prove.proof import in_digits
 from cardwright.render.text.screen import Screen
+from cardwright.render.text.tables import GAP, bar, laid_out, spare, width_of
+from cardwright.render.text.terminal_wording import for_the_terminal
 from cardwright.render.wording.chances import Line, closing, lines_of, notes_on, size_of, title
 from cardwright.render.wording.verdicts import LONG_FRACTION, shortened
 
 _ROWS_ON_A_TERMINAL, _MOST_ROWS = 200, 10_000
 _SHORTEST_BAR, _LONGEST_BAR, _SHORTEST_FRACTION = 8, 24, 15
-_GAP = "  "
 
 
 def odds_lines(odds: Odds, screen: Screen) -> Iterator[str]:
     parts = [list(_table_lines(table, screen)) for table in odds.measures]
-    parts.append(list(map(screen.wrapped, closing(odds, screen.terminal))))
+    sentences = map(for_the_terminal, closing(odds, screen.terminal))
+    parts.append(list(map(screen.wrapped, sentences)))
     for number, part in enumerate(filter(None, parts)):
-        yield from [""] * bool(number) + part
+        if number:
+            yield ""
+        yield from part
 
 
 def _table_lines(table: Distribution, screen: Screen) -> Iterator[str]:
     yield screen.paint(screen.wrapped(title(table)), "bold")
     lines = lines_of(table, _ROWS_ON_A_TERMINAL if screen.terminal else _MOST_ROWS)
-    notes = list(notes_on(table, screen.terminal))
+    notes = list(map(for_the_terminal, notes_on(table, screen.terminal)))
     if table.no_chances:
-        yield from (_GAP + line.value for line in lines)
+        yield from (GAP + line.value for line in lines)
     else:
         columns, whole = _columns(lines, screen)
-        yield from _laid_out(columns, screen)
+        yield from laid_out(columns, screen)
         notes += [] if whole else ["Some of this is left out to fit; --json has it all."]
     yield from map(screen.wrapped, notes)
 
@@ -49,10 +53,10 @@ def _columns(lines: list[Line], screen: Screen) -> tuple[dict[str, list[str]], b
     whole = columns = {heading: cells for heading, cells in columns.items() if any(cells)}
     if screen.terminal:
         columns = _narrowed(whole, fractions, screen.width)
-    length = min(_LONGEST_BAR, _width(columns, "") + max(0, _spare(columns, screen.width)))
+    length = min(_LONGEST_BAR, width_of(columns, "") + max(0, spare(columns, screen.width)))
     sizes = [size_of(line.row) if line.row else 0 for line in lines]
     longest = max(sizes)
-    bars = [_bar(float(size / longest) * length, screen) for size in sizes]
+    bars = [bar(float(size / longest) * length, screen) for size in sizes]
     return {**columns, "": bars}, columns == whole and all(line.row for line in lines)
 
 
@@ -62,38 +66,12 @@ def _narrowed(
     """Shorten long fractions and values, and then give up columns until the rest fit."""
     columns = dict(whole)
     if "exactly" in columns:
-        room = _width(columns, "exactly") + _spare(columns, width)
+        room = width_of(columns, "exactly") + spare(columns, width)
         room = max(_SHORTEST_FRACTION, min(room, LONG_FRACTION))
         columns["exactly"] = [shortened(each, room) if each else "" for each in fractions]
     for heading in ("odds", "at least", "exactly", "95% interval"):
-        if _spare(columns, width) < 0:
+        if spare(columns, width) < 0:
             columns.pop(heading, None)
-    room = _width(columns, "value") + _spare(columns, width)
+    room = width_of(columns, "value") + spare(columns, width)
     columns["value"] = [v if len(v) <= room else v[: room - 3] + "..." for v in columns["value"]]
     return columns
-
-
-def _width(columns: dict[str, list[str]], heading: str) -> int:
-    return max(map(len, [heading, *columns[heading]]))
-
-
-def _spare(columns: dict[str, list[str]], width: int) -> int:
-    return width - sum(_width(columns, heading) + len(_GAP) for heading in columns) + len(_GAP)
-
-
-def _bar(length: float, screen: Screen) -> str:
-    if not screen.fancy:
-        return "#" * round(length)
-    full, eighths = divmod(round(length * 8), 8)
-    return "█" * full + " ▏▎▍▌▋▊▉"[eighths].strip()
-
-
-def _laid_out(columns: dict[str, list[str]], screen: Screen) -> Iterator[str]:
-    padded = []
-    for heading, cells in columns.items():
-        pad = str.ljust if heading in ("", "odds", "exactly") else str.rjust
-        width = _width(columns, heading)
-        padded.append([pad(cell, width) for cell in [heading, *cells]])
-    headings, *rows = (_GAP.join(row).rstrip() for row in zip(*padded, strict=True))
-    yield screen.paint(headings, "dim")
-    yield from rows

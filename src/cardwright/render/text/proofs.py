@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from cardwright.budget import Budget
 from cardwright.errors import counted, printable
 from cardwright.prove.proof import Crib, Proof, Share, in_order
 from cardwright.render.text.runs import legend, performance_lines
 from cardwright.render.text.screen import Screen
+from cardwright.render.text.terminal_wording import for_the_terminal
 from cardwright.render.wording.verdicts import (
     brief_percentage,
     chance_of,
@@ -15,6 +15,7 @@ from cardwright.render.wording.verdicts import (
     safe_set,
     summary,
 )
+from cardwright.support.budget import Budget
 
 _COLOURS = {"proved": "green", "refuted": "red", "undecided": "yellow"}
 _MOST_STEPS = _MOST_CELLS = 10_000
@@ -33,12 +34,8 @@ def proof_lines(proof: Proof, by: Sequence[str], screen: Screen, budget: Budget)
         yield from _grid_lines(proof.grid, choice_called(by[0]), choice_called(by[1]), screen)
     elif proof.by is not None:
         yield from _by_lines(proof.by, choice_called(by[0]), screen)
-    verdict = proof.verdict.title() + ":"
-    first, *others = summary(proof, screen.terminal)
-    yield screen.wrapped(f"{verdict} {first}").replace(
-        verdict, screen.paint(verdict, "bold", _COLOURS[proof.verdict]), 1
-    )
-    yield from map(screen.wrapped, others)
+    sentences = map(for_the_terminal, summary(proof, screen.terminal))
+    yield from screen.verdict(proof.verdict, _COLOURS[proof.verdict], sentences)
 
 
 def _by_lines(shares: dict[str, Share], name: str, screen: Screen) -> Iterator[str]:

@@ -4,11 +4,8 @@ from collections.abc import Iterator
 from itertools import chain, groupby, repeat
 from textwrap import wrap
 
-from cardwright.budget import UNLIMITED, Budget
 from cardwright.errors import LimitError, printable
-from cardwright.render.text.screen import Cell, Screen
-from cardwright.render.wording.steps import step_note, step_text
-from cardwright.running.record.performance import (
+from cardwright.perform.performance import (
     MOST_STEPS_LISTED,
     Layout,
     Performance,
@@ -16,6 +13,9 @@ from cardwright.running.record.performance import (
     layout_of,
     steps_within,
 )
+from cardwright.render.text.screen import Cell, Screen
+from cardwright.render.wording.steps import step_note, step_text
+from cardwright.support.budget import UNLIMITED, Budget
 
 _MARGIN = " " * 6
 
@@ -80,7 +80,8 @@ def _heading_lines(step: Step, screen: Screen) -> Iterator[str]:
         return
     text = screen.plain(step_text(step))
     heading = f"{number}  {screen.paint(text, 'bold')}"
-    if not (note := step_note(step)):
+    note = step_note(step)
+    if not note:
         yield heading
     elif len(_MARGIN + text + note) + 4 <= screen.width:
         yield f"{heading} {screen.paint('-> ' + note, 'yellow')}"

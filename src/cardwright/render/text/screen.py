@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from textwrap import fill
 from typing import NamedTuple
 
@@ -27,6 +27,9 @@ def _short_name(picture: re.Match[str]) -> str:
         return str(Card(picture[0]))
     except CardwrightError:
         return "?"
+
+
+_MOST_PADDING = 4
 
 
 class Cell(NamedTuple):
@@ -64,6 +67,13 @@ class Screen(NamedTuple):
         """A user's text, with its symbols in ASCII if they cannot be shown."""
         return text if self.fancy else _PICTURE.sub(_short_name, text).translate(_IN_ASCII)
 
+    def verdict(self, word: str, colour: str, sentences: Iterable[str]) -> list[str]:
+        """The sentences, with the word of the verdict painted before the first."""
+        label = word.title() + ":"
+        first, *others = sentences
+        rest = self.wrapped(f"{label} {first}")[len(label) :]
+        return [self.paint(label, "bold", colour) + rest, *map(self.wrapped, others)]
+
     def wrapped(self, text: str) -> str:
         return fill(self.plain(text), self.width, break_long_words=False, break_on_hyphens=False)
 
@@ -77,13 +87,15 @@ class Screen(NamedTuple):
         return Cell(f"[{text}]", (*styles, "marked")) if marked else Cell(text, styles)
 
     def row(self, label: str, cells: Sequence[Cell]) -> str:
-        """Cells after a label. If they need several lines, they stand in columns."""
+        """Cells after a label. Short ones that need several lines stand in columns."""
         if any(" " in cell.text for cell in cells):
             cells = [Cell(text + ",", styles) for text, styles in cells[:-1]] + [cells[-1]]
         room = self.width - len(label)
         if sum(len(cell.text) + 1 for cell in cells) <= room + 1:
             return (label + " ".join(self.paint(text, *styles) for text, styles in cells)).rstrip()
         widest = max(len(cell.text) for cell in cells)
+        if widest > 2 * min(len(cell.text) for cell in cells) + _MOST_PADDING:
+            return label + ("\n" + " " * len(label)).join(self._run_on(cells, room))
         fit = max(1, (room + 1) // (widest + 1))
         # Thirteen or ten to a line are easy to count along.
         across = 13 if fit >= 13 and len(cells) % 13 == 0 else fit // 10 * 10 or fit
@@ -91,10 +103,22 @@ class Screen(NamedTuple):
         lines = (" ".join(padded[i : i + across]) for i in range(0, len(padded), across))
         return label + ("\n" + " " * len(label)).join(lines)
 
+    def _run_on(self, cells: Sequence[Cell], room: int) -> list[str]:
+        lines: list[list[str]] = []
+        used = room
+        for text, styles in cells:
+            used += len(text) + 1
+            if used > room:
+                lines.append([])
+                used = len(text)
+            lines[-1].append(self.paint(text, *styles))
+        return list(map(" ".join, lines))
+
     def grid(self, rows: Mapping[str, Sequence[Cell]]) -> list[str]:
         """Labelled rows under numbered columns, or nothing unless they are equal and fit."""
         sizes, margin = set(map(len, rows.values())), max(map(len, rows))
-        if len(rows) < 2 or len(sizes) > 1 or (size := sizes.pop()) < 2:
+        size = max(sizes)
+        if len(rows) < 2 or len(sizes) > 1 or size < 2:
             return []
         heads = [Cell(str(number), ("dim",)) for number in range(1, size + 1)]
         widest = max(len(cell.text) for cells in [heads, *rows.values()] for cell in cells)

@@ -3,9 +3,9 @@
 from collections.abc import Container, Iterator, Sequence
 
 from cardwright.cards.card import Card, Laid
+from cardwright.handling.sorting import Search, Sorting
 from cardwright.render.text.screen import Cell, Screen
 from cardwright.render.wording.searches import probe_line
-from cardwright.sorting import Search, Sorting
 
 
 def sorting_lines(sorting: Sorting, screen: Screen) -> Iterator[str]:

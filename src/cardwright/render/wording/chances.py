@@ -6,17 +6,18 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from cardwright import limits
-from cardwright.errors import counted, printable
-from cardwright.language.runtime.values import written
+from cardwright.errors import Message, counted, printable
+from cardwright.language.vocabulary.values import written
 from cardwright.prove.odds import Distribution, Odds, Row
 from cardwright.prove.proof import in_digits
 from cardwright.render.wording.verdicts import (
+    an_estimate,
     assumed,
     brief_percentage,
-    estimated,
     exact_chance,
     shortened,
     too_large,
+    with_a_power,
 )
 
 NO_VALUE = "(none)"
@@ -44,10 +45,11 @@ def size_of(row: Row) -> Fraction | float:
 def lines_of(table: Distribution, most: int) -> list[Line]:
     """A long table loses its middle."""
     rows: list[Row | None] = list(table.rows)
-    if (left_out := len(rows) - most) > 1:
+    left_out = len(rows) - most
+    if left_out > 1:
         rows[most // 2 : most // 2 + left_out] = [None]
     if table.no_chances:
-        return [Line(row, _value(row) if row else f"{left_out:,} more") for row in rows]
+        return [Line(row, value_of(row) if row else f"{left_out:,} more") for row in rows]
     # Counting an estimate's runs keeps "at least" free of rounding.
     shares = [_share(row) if row else 0 for row in rows]
     rest = 1 - sum(shares)
@@ -61,7 +63,7 @@ def lines_of(table: Distribution, most: int) -> list[Line]:
         ranked = (table.mean is not None or table.mean_estimate) and row.value is not None
         words = [brief_percentage(share), _one_in(share), brief_percentage(above) if ranked else ""]
         words += [" to ".join(map(brief_percentage, row.estimate[1:3]))] if row.estimate else []
-        lines.append(Line(row, _value(row), *words))
+        lines.append(Line(row, value_of(row), *words))
     return lines[::-1]
 
 
@@ -71,14 +73,14 @@ def _share(row: Row) -> Fraction:
     return row.probability or Fraction(0)
 
 
-def _value(row: Row) -> str:
+def value_of(row: Row) -> str:
     return NO_VALUE if row.value is None else printable(written(row.value, limits.LIST_ITEMS))
 
 
 def _one_in(chance: Fraction | int) -> str:
     runs = Decimal(chance.denominator) / chance.numerator
     if runs >= 10**9:
-        return f"1 in {runs:.1e}".replace("e+", " x 10^")
+        return Message("one-in-very-many", "1 in {runs}", runs=with_a_power(runs, ".1e"))
     places = 0 if chance.numerator == 1 or runs >= 100 else 1 if runs >= 10 else 2
     return f"1 in {runs:,.{places}f}"
 
@@ -86,11 +88,12 @@ def _one_in(chance: Fraction | int) -> str:
 def notes_on(table: Distribution, short: bool) -> Iterator[str]:
     """The sentences under a table."""
     gaps = bool(table.rows) and table.rows[-1].value is None
-    mean = "The mean" + ", over the runs that give a value," * gaps
-    if (exact := table.mean) is not None:
+    mean = "The mean, over the runs that give a value," if gaps else "The mean"
+    exact = table.mean
+    if exact is not None:
         digits = shortened(exact) if short else in_digits(exact)
         decimal = _decimal(Decimal(exact.numerator) / exact.denominator)
-        about = "about " * (Fraction(decimal) != exact)
+        about = "" if Fraction(decimal) == exact else "about "
         yield f"{mean} is {digits if exact.denominator == 1 else f'{about}{decimal} ({digits})'}."
     elif table.mean_estimate:
         value, low, high = (_decimal(Decimal(n), 2) for n in table.mean_estimate[:3])
@@ -101,9 +104,10 @@ def notes_on(table: Distribution, short: bool) -> Iterator[str]:
             "impossible step puts a run there, even if it comes after the measure."
         )
     if table.no_chances:
-        yield _none_to_give(table.no_chances) + " These values can occur." * bool(table.rows)
-    elif estimate := table.rows[0].estimate:
-        runs = counted(estimate.samples, "random run")
+        sentence = none_to_give(table.no_chances)
+        yield f"{sentence} These values can occur." if table.rows else sentence
+    elif table.rows[0].estimate:
+        runs = counted(table.rows[0].estimate.samples, "random run")
         yield f"These are estimates, from {runs}. A rare value may be missing."
     if table.obstacle:
         yield too_large(table.obstacle)
@@ -115,24 +119,35 @@ def _decimal(number: Decimal, places: int = 4) -> str:
     return text.rstrip("0").rstrip(".")
 
 
-def _none_to_give(why: str) -> str:
+def none_to_give(why: str) -> str:
     return f"There are no chances to give: {why}."
+
+
+def _exact_sentence(event: str, chance: Fraction, short: bool) -> str:
+    exact = exact_chance(chance, short)
+    if 0 < chance < 0.5:
+        template = "The exact chance that {event} is {chance}, or {odds}."
+        return Message("small-chance-of", template, event=event, chance=exact, odds=_one_in(chance))
+    template = "The exact chance that {event} is {chance}."
+    return Message("chance-of", template, event=event, chance=exact)
+
+
+def event_of(odds: Odds) -> str:
+    """What its `probability` is the chance of."""
+    few = {0: "every step is possible", 1: "the claim holds", 2: "both claims hold"}
+    return few.get(odds.claims, f"all {odds.claims} claims hold")
 
 
 def closing(odds: Odds, short: bool) -> Iterator[str]:
     """The sentences about the routine as a whole."""
-    event = {0: "every step is possible", 1: "the claim holds", 2: "both claims hold"}.get(
-        odds.claims, f"all {odds.claims} claims hold"
-    )
+    event = event_of(odds)
     if odds.claims or not odds.measures:
-        if (chance := odds.probability) is not None:
-            rarity = f", or {_one_in(chance)}" if 0 < chance < 0.5 else ""
-            yield f"The exact chance that {event} is {exact_chance(chance, short)}{rarity}."
+        if odds.probability is not None:
+            yield _exact_sentence(event, odds.probability, short)
         elif odds.estimate:
-            runs, guess = counted(odds.estimate.samples, "random run"), estimated(odds.estimate)
-            yield f"An estimate of the chance that {event}, from {runs}: {guess}."
+            yield an_estimate(event, odds.estimate)
         elif odds.no_chances and odds.no_chances not in [t.no_chances for t in odds.measures]:
-            yield _none_to_give(odds.no_chances)
+            yield none_to_give(odds.no_chances)
         if odds.obstacle and odds.obstacle not in [table.obstacle for table in odds.measures]:
             yield too_large(odds.obstacle)
     yield from assumed(odds, "the values are" if odds.no_chances else "the chances are", short)

@@ -9,7 +9,9 @@ from cardwright.cards.words import fold
 from cardwright.language import tree
 from cardwright.language.pack import Pack
 from cardwright.language.program import Program
-from cardwright.language.runtime import values
+from cardwright.language.vocabulary import values
+from cardwright.language.vocabulary.functions import FACE_UP
+from cardwright.perform.choosers.chooser import frozen
 from cardwright.prove.proof import Proof
 from cardwright.render.wording.move_cribs import as_written, move_crib
 from cardwright.render.wording.phrases import Phraser, options_in
@@ -24,7 +26,6 @@ from cardwright.render.wording.words import (
     text_of,
 )
 from cardwright.routine import Routine, program_of
-from cardwright.running.choosers.chooser import frozen
 
 _MOST_PARTS = 13  # a longer list shares one cell
 
@@ -98,7 +99,8 @@ class _Tabler:
         self._signs: dict[str, Word] = {}
         for card in pack.deck:
             self._cards[str(card)] = card
-            if symbol := face_of(card).symbol:
+            symbol = face_of(card).symbol
+            if symbol:
                 self._cards[fold(card.name)] = card
                 self._signs[fold(card.suit or "")] = Word(symbol[-1], colour_style(card.colour))
 
@@ -128,13 +130,16 @@ class _Tabler:
 
     def _parts(self, node: tree.Expression, column: list[Any]) -> tuple[str, ...]:
         sizes = {len(value) if isinstance(value, tuple) else 0 for value in column}
-        if len(sizes) != 1 or not 1 < (size := sizes.pop()) <= _MOST_PARTS:
+        size = max(sizes, default=0)
+        if len(sizes) != 1 or not 1 < size <= _MOST_PARTS:
             return ("",)
         labels = self._labels(node)
         return tuple(labels if len(labels) == size else map(str, range(1, size + 1)))
 
     def _labels(self, node: tree.Expression) -> list[str]:
         """What the text calls each item of a list, as far as it says."""
+        if tree.is_operation(node, FACE_UP):
+            return self._labels(node.operands[0])
         if isinstance(node, tree.Each) and node.name == "list":
             return [label for each in options_in(node.items) for label in self._labels(each)]
         if tree.is_operation(node, "list"):
@@ -146,8 +151,9 @@ class _Tabler:
         if tree.is_operation(node, ".."):
             low, high = map(tree.written_number, node.operands)
             return [] if low is None or high is None else [*map(str, range(low, high + 1)[:99])]
-        named = isinstance(node, tree.Name | tree.Constant)
-        return [text_of(self._words.quoted(node))] * named
+        if isinstance(node, tree.Name | tree.Constant):
+            return [text_of(self._words.quoted(node))]
+        return []
 
     def _cells(self, row: Sequence[Any], headings: Sequence[Heading]) -> Iterator[Phrase]:
         for value, heading in zip(row, headings, strict=True):
@@ -174,7 +180,8 @@ class _Tabler:
         """Numbers ascend, and cards keep their deck's order."""
         if isinstance(value, tuple):
             return 3, list(map(self._order, value))
-        if card := self._cards.get(value):
+        card = self._cards.get(value)
+        if card:
             return 2, (face_of(card).family, place(card))
         return (1, value) if isinstance(value, str) else (0, value)
 

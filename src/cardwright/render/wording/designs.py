@@ -5,8 +5,8 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from cardwright.cards.card import Card, in_a_line
-from cardwright.designing.result import Blank, Decision, Design, Designs
-from cardwright.errors import counted, in_ranges, listed
+from cardwright.design.result import Blank, Decision, Design, Designs
+from cardwright.errors import Message, counted, in_ranges, listed
 from cardwright.render.wording.verdicts import exact_chance
 
 _MOST_NAMED = 20
@@ -20,6 +20,7 @@ class Part(NamedTuple):
     lines: tuple[str, ...] = ()
     headings: tuple[str, ...] = ()
     rows: tuple[tuple[str, ...], ...] = ()
+    grid: bool = False  # every column but the first holds answers, and not just the last
 
 
 def summary(result: Designs, short: bool = False) -> Iterator[str]:
@@ -31,13 +32,15 @@ def summary(result: Designs, short: bool = False) -> Iterator[str]:
         yield from _how_far(result, short)
     elif result.verdict == "best":
         chance = exact_chance(result.designs[0].probability, short)
-        yield f"nothing is certain, and the greatest chance is {chance}."
+        template = "nothing is certain, and the greatest chance is {chance}."
+        yield Message("greatest-chance", template, chance=chance)
         if not result.designs[0].probability:
             yield "However the blanks are filled, every run fails."
         if len(result.designs) > 1 or result.complete:
             yield f"That is the chance of {_how_many(result)}."
     elif len(result.designs) > 1 or result.complete:
-        yield f"{_how_many(result)}, {'each ' * (len(result.designs) > 1)}proved for every run."
+        proved = "each proved" if len(result.designs) > 1 else "proved"
+        yield f"{_how_many(result)}, {proved} for every run."
         if result.designs[0].stack:
             yield "Stacks that differ only in what no line reads count as one."
     else:
@@ -45,10 +48,13 @@ def summary(result: Designs, short: bool = False) -> Iterator[str]:
         yield "this design is proved for every run."
         if any(decision.blank.kind == "moves" for decision in design.decisions):
             yield f"It has {counted(design.moves, 'move')} in all, and none has fewer."
+    if result.verdict == "found" and result.reason:
+        yield f"But {result.reason}."
 
 
 def _how_many(result: Designs) -> str:
-    return f"{'exactly ' * result.complete}{counted(len(result.designs), 'design')}"
+    designs = counted(len(result.designs), "design")
+    return f"exactly {designs}" if result.complete else designs
 
 
 def _why_not(result: Designs) -> Iterator[str]:
@@ -58,11 +64,12 @@ def _why_not(result: Designs) -> Iterator[str]:
             cases = f"{blank.knowing[0]} = {in_ranges(each[0] for each in known)}"
         else:
             named = [", ".join(_equations(blank, each)) for each in known[:_MOST_NAMED]]
-            more = [f"and {len(known) - _MOST_NAMED:,} more"] * (len(known) > _MOST_NAMED)
-            cases = "; ".join(named + more)
+            if len(known) > _MOST_NAMED:
+                named.append(f"and {len(known) - _MOST_NAMED:,} more")
+            cases = "; ".join(named)
         yield f"On line {blank.line}, nothing works for {cases}."
     if result.reason:
-        yield f"Whatever the stack, {result.reason}."
+        yield f"That is because {result.reason}."
     elif result.runs:
         many = len(result.runs) > 1
         yield (
@@ -72,7 +79,8 @@ def _why_not(result: Designs) -> Iterator[str]:
         )
         for number, run in enumerate(result.runs, 1):
             choices = ", ".join(f"{choice} on line {choice.line}" for choice in run)
-            yield f"{f'{number}. ' * many}{choices or 'no free choice'}"
+            choices = choices or "no free choice"
+            yield f"{number}. {choices}" if many else choices
 
 
 def _equations(blank: Blank, known: Sequence[Any]) -> Iterator[str]:
@@ -86,8 +94,9 @@ def _how_far(result: Designs, short: bool) -> Iterator[str]:
         yield f"{tries} ruled out."
     if result.fewest_moves:
         yield f"No design has fewer than {counted(result.fewest_moves, 'move')}."
-    if result.designs and (chance := result.designs[0].probability) < 1:
-        yield f"The greatest chance so far is {exact_chance(chance, short)}."
+    if result.designs and result.designs[0].probability < 1:
+        chance = exact_chance(result.designs[0].probability, short)
+        yield Message("greatest-so-far", "The greatest chance so far is {chance}.", chance=chance)
     elif result.designs:
         found = counted(len(result.designs), "proved design")
         yield f"The search got as far as {found}; there may be others, or shorter ones."
@@ -140,12 +149,13 @@ def _grid(title: str, names: Sequence[str], cells: dict[tuple[Any, ...], str], e
         across.sort()
     rows = tuple((_spoken(a), *(cells.get((a, b), empty) for b in across)) for a in down)
     title = f"{title}, with {names[0]} down and {names[1]} across"
-    return Part(title, headings=(names[0], *map(_spoken, across)), rows=rows)
+    return Part(title, headings=(names[0], *map(_spoken, across)), rows=rows, grid=True)
 
 
 def _outcome(decision: Decision) -> str:
     if decision.blank.kind != "moves":
-        return _spoken(decision.outcome) + f" (copy {decision.copy})" * (decision.copy > 1)
+        spoken = _spoken(decision.outcome)
+        return f"{spoken} (copy {decision.copy})" if decision.copy > 1 else spoken
     return "; ".join(" ".join(move.split()) for move in decision.outcome) or "(none)"
 
 

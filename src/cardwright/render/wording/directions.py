@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from cardwright.language import kinds, tree
+from cardwright.language import tree
 from cardwright.language.program import Program
 from cardwright.render.wording.cribs import crib_names
 from cardwright.render.wording.move_cribs import move_crib
@@ -36,15 +36,19 @@ class Directions(NamedTuple):
 def directions(program: Program) -> Directions:
     director = _Director(program)
     defined = [s for s in program.block if isinstance(s, tree.Define)]
-    steps = director.block([s for s in program.block if s not in defined], plain("the hand"))
+    first = f"the {program.names.piles[tree.STARTING]}"
+    steps = director.block([s for s in program.block if s not in defined], plain(first))
     held = any(
         isinstance(inner, tree.Call)
         for outer in tree.statements(program.block)
         if isinstance(outer, tree.With)
         for inner in tree.statements(outer.body)
     )
-    definitions = director.block(list(defined), plain("the pile in use" if held else "the hand"))
-    key = ["“The hand” is the pile that you begin with", "positions count from the top"]
+    definitions = director.block(list(defined), plain("the pile in use" if held else first))
+    key = [
+        f"“{first.capitalize()}” is the pile that you begin with",
+        "positions count from the top",
+    ]
     key += [note for sign, note in _KEY.items() if sign in director.words.signs]
     return Directions(steps, definitions, "; ".join(key) + ".")
 
@@ -69,10 +73,12 @@ class _Director:
             top = line - 1
             while self._lines[top - 1].lstrip().startswith("#"):
                 top -= 1
-            if above := " ".join(each.strip().lstrip("#") for each in self._lines[top : line - 1]):
+            above = " ".join(each.strip().lstrip("#") for each in self._lines[top : line - 1])
+            if above:
                 yield Direction(plain(" ".join(above.split())), "remark")
         found = list(self._directions(statement, here))
-        if line and (after := re.fullmatch(r"[\s:;]*#+(.+)", self._lines[line - 1][end:])):
+        after = re.fullmatch(r"[\s:;]*#+(.+)", self._lines[line - 1][end:]) if line else None
+        if after:
             remark = plain(f" ({after[1].strip()})", "faint")
             found[:1] = [first._replace(words=first.words + remark) for first in found[:1]]
         yield from found
@@ -188,12 +194,12 @@ class _Director:
     def _choice(self, choice: tree.Choose) -> Phrase:
         words, many = self.words, len(choice.sets())
         (first, *others), listed = options_in(choice.value), words.options(choice.value, "or")
-        thing = "card" if kinds.item(first.kind) in kinds.CARDS else "item"
+        thing = "card" if first.type.item.is_card else "item"
         if tree.is_operation(first, ".."):
             thing = thing.replace("item", "number")
         elif tree.is_spread(first):
             thing = "pile"
-        if others or not first.kind.startswith(kinds.LIST):
+        if others or not first.type.is_list:
             what = (
                 fill(f"{many} of {{0}}", words.options(choice.value, "and")) if many > 1 else listed
             )

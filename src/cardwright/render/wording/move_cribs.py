@@ -4,8 +4,8 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from cardwright.language import tree
-from cardwright.language.runtime.values import Value
 from cardwright.language.source import Source
+from cardwright.language.vocabulary.values import Value
 
 _FEWEST_ROWS = 6
 
@@ -31,13 +31,15 @@ def move_crib(chain: tree.Statement, source: Source) -> MoveCrib | None:
             inside = tree.statements([move])
             if not all(isinstance(each, tree.Move | tree.Call | tree.With) for each in inside):
                 return None
-            if (text := as_written(move, source)) not in letters:
+            text = as_written(move, source)
+            if text not in letters:
                 if len(letters) == len(ascii_uppercase):
                     return None
                 letters[text] = ascii_uppercase[len(letters)]
                 crib.moves[letters[text]] = move
             row.append(letters[text])
-        values = (part.value for t in tests if isinstance(part := t.operands[1], tree.Constant))
+        sides = (test.operands[1] for test in tests)
+        values = (side.value for side in sides if isinstance(side, tree.Constant))
         crib.rows.setdefault(tuple(values), tuple(row))
     return crib
 

@@ -1,7 +1,7 @@
 """A move as an instruction to someone who holds the cards."""
 
 from cardwright.errors import counted
-from cardwright.language import kinds, tree
+from cardwright.language import tree
 from cardwright.language.vocabulary.verbs import VERBS
 from cardwright.render.wording.phrases import Phraser, at_place
 from cardwright.render.wording.words import Phrase, fill, plain
@@ -11,6 +11,8 @@ from cardwright.render.wording.words import Phrase, fill, plain
 SENTENCES = {
     "cut": "cut {top} of {here} to the bottom",
     "cut-to": "cut {here} so that {card} comes to the top",
+    "cut-to-word": "cut {here} so that its first {card} card comes to the top",
+    "swap": "exchange {place} of {here} with {last_place}",
     "under": "move {cards} from the top of {here} to the bottom{singly}",
     "bury": "slide {top} of {here} in below {depth}",
     "reverse": "reverse the order of {top} of {here}, and turn none over",
@@ -45,6 +47,9 @@ SENTENCES = {
     "take": "lift {top} of {here} onto {piles}{together}",
     "pull": "draw {place} out of {here} and lay it on {piles}",
     "pull-card": "draw {card} out of {here} and lay it on {piles}",
+    "pull-word": "take the first {card} card out of {here} and lay it on {piles}",
+    "draw": "draw {cards}{face_up} from {here} into {piles}",
+    "add": "bring in {card}, and lay {new}{face_up} on {piles}",
     "deal-each": "deal from {here}{face_up} onto {piles} in turn, until each gets {cards}",
     "deal": "deal {cards} from {here}{face_up} onto {piles}{in_turn}",
     "reveal": "show {top} of {here} and add it face up to the row of shown cards",
@@ -63,7 +68,8 @@ SENTENCES = {
 
 def move_sentence(move: tree.Move, here: Phrase, words: Phraser) -> Phrase:
     """`here` is the current pile. A move with no sentence is quoted, with its row's help."""
-    if (template := sentence_for(move)) is None:
+    template = sentence_for(move)
+    if template is None:
         return fill("do {0}, which {1}", words.quoted(move), plain(VERBS[move.word].help))
     return fill(template, here=here, **_fields(move, words))
 
@@ -86,12 +92,14 @@ def _fields(move: tree.Move, words: Phraser) -> dict[str, Phrase]:
         "gap": _gap(amount, words),
         "way": plain(f"{'highest' if move.verb.endswith('descending') else 'lowest'} on top"),
         "place": _place(amount, words),
+        "last_place": _place(move.amounts[-1], words) if move.amounts else (),
+        "new": plain("it" if _is_one_new_card(amount) else "them"),
         "places": _places(move.amounts or [amount], words),
         "each": plain("it" if _is_one_place(move.amounts) else "each"),
         "singly": plain("" if one else ", one at a time"),
         "together": plain("" if one else ", as one packet"),
         "in_turn": plain(", one to each in turn" if several else "" if one else ", one at a time"),
-        "face_up": plain(" face up" * move.face_up),
+        "face_up": plain(" face up" if move.face_up else ""),
         "piles": words.together(move.piles, "and"),
         "first": piles[0],
         "second": piles[-1],
@@ -108,7 +116,8 @@ def _cards(amount: tree.Expression, words: Phraser) -> Phrase:
         return plain("all the cards" if amount.word == "all" else "a freely chosen number of cards")
     if tree.is_operation(amount, ".."):
         return fill("{0} cards (a free choice)", words.phrase(amount))
-    if (number := tree.written_number(amount)) is not None:
+    number = tree.written_number(amount)
+    if number is not None:
         return plain(counted(number, "card"))
     letter = isinstance(amount, tree.Name) and len(amount.name) == 1
     return fill("{0} cards" if letter else "as many cards as {0}", words.atom(amount))
@@ -130,7 +139,8 @@ def _place(amount: tree.Expression, words: Phraser) -> Phrase:
         return plain("the bottom card" if amount.word == "all" else "a freely chosen card")
     if tree.is_operation(amount, ".."):
         return fill("a freely chosen card, at a position from {0},", words.phrase(amount))
-    if number := tree.written_number(amount):
+    number = tree.written_number(amount)
+    if number:
         return plain(at_place(number))
     return fill("card number {0}", words.atom(amount))
 
@@ -138,7 +148,8 @@ def _place(amount: tree.Expression, words: Phraser) -> Phrase:
 def _depth(amount: tree.Expression, words: Phraser) -> Phrase:
     if isinstance(amount, tree.Amount) and amount.word == "all":
         return plain("all the rest")
-    if (number := tree.written_number(amount)) is not None:
+    number = tree.written_number(amount)
+    if number is not None:
         return plain("the next card" if number == 1 else f"the next {number} cards")
     return fill("{0} of the rest", _cards(amount, words))
 
@@ -149,15 +160,23 @@ def _gap(amount: tree.Expression, words: Phraser) -> Phrase:
         return plain("top card is at any freely chosen position")
     if tree.is_operation(amount, ".."):
         return fill("top card is at a freely chosen position from {0}", words.phrase(amount))
-    if (number := tree.written_number(amount) or 0) < 0:
+    number = tree.written_number(amount) or 0
+    if number < 0:
         return plain(f"bottom card becomes {at_place(number)}")
     return fill("top card is at position {0}", words.phrase(amount))
+
+
+def _is_one_new_card(amount: tree.Expression) -> bool:
+    if not isinstance(amount, tree.Copies):
+        return False
+    pairs = zip(map(tree.written_number, amount.counts), amount.groups, strict=True)
+    return [(count, len(group)) for count, group in pairs if count != 0] == [(1, 1)]
 
 
 def _is_one_place(amounts: list[tree.Expression]) -> bool:
     return (
         len(amounts) == 1
-        and not amounts[0].kind.startswith(kinds.LIST)
+        and not amounts[0].type.is_list
         and not isinstance(amounts[0], tree.Amount)
     )
 

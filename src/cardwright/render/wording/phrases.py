@@ -1,14 +1,25 @@
 """An expression in plain words."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from cardwright.cards.card import Card
-from cardwright.language import kinds, tree
+from cardwright.language import tree, types
 from cardwright.language.source import Source
+from cardwright.language.vocabulary.functions import (
+    FACE_UP,
+    HOLDS,
+    IS_A,
+    NUMBER_OF,
+    PILE_NAME,
+    POKER_PLACE,
+    TEXT_OF,
+)
+from cardwright.language.vocabulary.values import WORD_TYPES
 from cardwright.render.wording.words import Phrase, Word, card_word, fill, joined, ordinal, plain
 
 # By the name of the operator or the function's row, or first by that with `/` and the number of
-# operands or their kind.
+# operands or their type.
 OPERATIONS = {
     "==": "{0} is {1}",
     "==/number": "{0} equals {1}",
@@ -41,8 +52,14 @@ OPERATIONS = {
     "letters": "the number of letters in {0}",
     "count up": "the number of face-up cards in {0}",
     "count down": "the number of face-down cards in {0}",
-    "count red": "the number of red cards in {0}",
-    "count black": "the number of black cards in {0}",
+    "count": "the number of {1} in {0}",
+    "count/text": "the number of cards in {0} that count as {1}",
+    "count/face": "the number of copies of {1} in {0}",
+    IS_A: "{0} is {1}",
+    f"not {IS_A}": "{0} is not {1}",
+    HOLDS: "{0} holds at least one {1} card",
+    f"not {HOLDS}": "{0} holds no {1} card",
+    "subsets": "the ways to pick {1} of {0}",
     "position": "the position of {0}",
     "position/2": "the position of {0} in {1}",
     "mate": "the mate of {0}",
@@ -89,6 +106,8 @@ class Phraser:
         match node:
             case tree.Constant(value=Card() as card):
                 return (card_word(card),)
+            case tree.Constant(value=bool(truth)):
+                return plain("true" if truth else "false")
             case tree.Constant(value=value):
                 return plain(
                     f"“{value}”" if isinstance(value, str) else f"{value}".replace("-", "−")
@@ -102,6 +121,22 @@ class Phraser:
                 return self._arithmetic(node)
             case tree.Each() if node.name in SUMMARIES:
                 return self._each(node)
+            case tree.Copies():
+                return self._copies(node)
+            case tree.Operation(operands=[cards]) if node.name in (FACE_UP, POKER_PLACE):
+                return self.phrase(cards)
+            case tree.Operation(operands=[card, tree.Constant(value=str(name))]) if node.name in (
+                NUMBER_OF,
+                TEXT_OF,
+            ):
+                return fill("the {0} of {1}", plain(name.replace("_", " ")), self.operand(card))
+            case tree.Operation(
+                name="count", operands=[pile, tree.Constant(value="red" | "black")]
+            ):
+                colour = plain(self._source.text(node.operands[1].span).strip("\"'"))
+                return fill("the number of {0} cards in {1}", colour, self.operand(pile))
+            case tree.Operation(operands=[pile]) if node.name == PILE_NAME:
+                return fill("the name of {0}", self.operand(pile))
             case tree.Operation():
                 return self._operation(node)
         return self.quoted(node)
@@ -132,8 +167,8 @@ class Phraser:
             return fill(
                 "piles {0} {1}" if node.several else "pile {0} {1}", spaced(node.name), number
             )
-        if node.pile == tree.HAND:
-            return plain("the hand")
+        if node.pile == tree.STARTING or (node.pile and node.name == "hand"):
+            return plain(f"the {node.name}")
         return fill("{0}" if node.pile is None else "pile {0}", spaced(node.name))
 
     def options(self, node: tree.Expression, last: str) -> Phrase:
@@ -151,6 +186,16 @@ class Phraser:
     def quoted(self, node: tree.Expression | tree.Statement) -> Phrase:
         return plain(self._source.text(node.span), "code")
 
+    def _copies(self, node: tree.Copies) -> Phrase:
+        parts = []
+        for count, group in zip(node.counts, node.groups, strict=True):
+            if tree.written_number(count) != 0:
+                for card, run in groupby(group):
+                    times = [self.atom(count)] if tree.written_number(count) != 1 else []
+                    times += [plain(str(n)) for n in [len(list(run))] if n > 1]
+                    parts.append(joined([*times, (card_word(card),)], " × "))
+        return joined(parts, last=" and ") or plain("no card")
+
     def _item(self, node: tree.Expression) -> Phrase:
         bare = isinstance(node, tree.Arithmetic) or tree.is_operation(node, "..")
         return self.phrase(node) if bare else self.operand(node)
@@ -167,15 +212,18 @@ class Phraser:
         rest, opened = list[Word](), 0
         for number, (sign, other) in enumerate(zip(node.signs, others, strict=True)):
             closes = number > 0 and not adding and {sign, node.signs[number - 1]} != {"*"}
-            opened += closes
-            rest += [Word(")" * closes + _SIGNS[sign]), *other]
+            mark = _SIGNS[sign]
+            if closes:
+                opened += 1
+                mark = ")" + mark
+            rest += [Word(mark), *other]
         return (*[Word("(")] * opened, *words, *rest)
 
     def _each(self, node: tree.Each) -> Phrase:
         each, body = self.each(node.variable, node.items), node.body
         match body:
             case tree.Operation(name=name, operands=[tree.Name(name=node.variable.name)]) if (
-                node.name == "list" and name in (*kinds.WORDS, "value")
+                node.name == "list" and name in (*WORD_TYPES, "value")
             ):
                 return fill(OPERATIONS[name], fill("each of {0}", self.options(node.items, "and")))
             case tree.Operation(
@@ -184,7 +232,7 @@ class Phraser:
                 follows = fill("(if {0}, then {1})", self._side(test), self._side(claim))
                 return fill(SUMMARIES["all"], each=each, body=follows)
         if node.name == "count":
-            things = "cards" if kinds.item(node.items.kind) in kinds.CARDS else "values of"
+            things = "cards" if node.items.type.item.is_card else "values of"
             each = plain(f"{things} ") + each
         if node.name in ("all", "some", "count", "filter"):
             return fill(SUMMARIES[node.name], each=each, body=self._side(node.body))
@@ -192,7 +240,8 @@ class Phraser:
 
     def each(self, variable: tree.Name, items: tree.Expression) -> Phrase:
         """`i from 1 to 5`, `c in the hand`."""
-        match options := options_in(items):
+        options = options_in(items)
+        match options:
             case [tree.Each(name="filter", variable=tree.Name(name=variable.name)) as kept]:
                 return fill(
                     "{0} such that {1}", self.each(variable, kept.items), self._side(kept.body)
@@ -211,7 +260,8 @@ class Phraser:
 
     def _operation(self, node: tree.Operation) -> Phrase:
         name, operands = node.name, node.operands
-        if denied := _denied_in_place(node):
+        denied = _denied_in_place(node)
+        if denied:
             name, operands = f"not {denied.name}", denied.operands
         if name == "if" and is_clause(node):
             return fill("if {0}, then {1}; and if not, {2}", *map(self._side, operands))
@@ -228,32 +278,37 @@ class Phraser:
             return self._index(*operands)
         if _compares_clauses(node):
             sides = (fill("({0})", self.clause(side)) for side in operands)
-            return joined(sides, " exactly when " + "it is false that " * (name == "!="))
-        shades = [len(operands), *(each.kind.partition(" ")[0] for each in operands)]
-        shades += [kinds.family(kinds.innermost(each.kind)) for each in operands]
+            link = " exactly when it is false that " if name == "!=" else " exactly when "
+            return joined(sides, link)
+        shades = [
+            len(operands),
+            *("list" if each.type.is_list else each.type.base.value for each in operands),
+        ]
+        shades += [each.type.innermost.family.base.value for each in operands]
         keys = [*(f"{name}/{shade}" for shade in shades), name]
         template = next(filter(None, map(OPERATIONS.get, keys)), None)
         if template is None:
             return self.quoted(node)
+        if operands and tree.is_operation(operands[0], POKER_PLACE):
+            template = template.replace("less than", "below").replace("more than", "above")
         compares = name in ("==", "!=", "<", "<=", ">", ">=", "in", "not in")
         worded = self._side if name == "not" else self._item if compares else self.operand
         return fill(template, *map(worded, operands))
 
     def _index(self, target: tree.Expression, index: tree.Expression) -> Phrase:
-        whole, cards = self.operand(target), kinds.item(target.kind) in kinds.CARDS
+        whole, cards = self.operand(target), target.type.item.is_card
         thing, first, last = ("card", "top", "bottom") if cards else ("item", "first", "last")
         if tree.is_operation(index, ".."):
             low, high = map(tree.written_number, index.operands)
             if low == 1 and high and high > 1:
                 return fill(f"the {first} {high} {thing}s of {{0}}", whole)
-            ends = (
-                plain(f"the {_place(n, first, last)}")
-                if (n := tree.written_number(end) or 0) < 0
-                else self.atom(end)
-                for end in index.operands
-            )
+            ends = []
+            for end in index.operands:
+                n = tree.written_number(end) or 0
+                ends.append(plain(f"the {_place(n, first, last)}") if n < 0 else self.atom(end))
             return fill(f"{thing}s {{0}} to {{1}} of {{2}}", *ends, whole)
-        if not (number := tree.written_number(index)):
+        number = tree.written_number(index)
+        if not number:
             return fill(f"{thing} number {{0}} of {{1}}", self.atom(index), whole)
         return fill(f"{at_place(number, thing, first, last)} of {{0}}", whole)
 
@@ -282,7 +337,7 @@ def options_in(node: tree.Expression) -> list[tree.Expression]:
 def is_clause(node: tree.Expression) -> bool:
     """Whether its words have a verb of their own."""
     worded = isinstance(node, tree.Each | tree.Operation) and not tree.is_operation(node, "index")
-    return worded and node.kind == "truth"
+    return worded and node.type == types.TRUTH
 
 
 def _denied_in_place(node: tree.Operation) -> tree.Operation | None:
@@ -313,4 +368,4 @@ def _is_product(node: tree.Expression) -> bool:
 def _is_closed(node: tree.Expression) -> bool:
     if isinstance(node, tree.Operation):
         return not is_clause(node) and node.name not in ("..", "abs", "if", "join")
-    return isinstance(node, tree.Constant | tree.Name | tree.InRow | tree.Use)
+    return isinstance(node, tree.Constant | tree.Name | tree.InRow | tree.Use | tree.Copies)

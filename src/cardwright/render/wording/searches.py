@@ -1,7 +1,7 @@
 """What there is to say about a sort or a search."""
 
 from cardwright.errors import counted
-from cardwright.sorting import Probe, Search, Sorting
+from cardwright.handling.sorting import Probe, Search, Sorting
 
 
 def counts_line(sorting: Sorting) -> str:

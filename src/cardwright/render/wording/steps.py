@@ -1,11 +1,15 @@
 """What there is to say about one step of a run."""
 
-from cardwright.running.record.performance import Step
+from itertools import pairwise
+
+from cardwright.perform.performance import Step, layout_of
 
 
 def step_text(step: Step) -> str:
     """What was done, and to which pile."""
-    named = step.pile in ("hand", *step.text.lower().split()[1:2])  # as in `shuffle left`
+    words = step.text.lower().split()
+    sources = [after for word, after in pairwise(words) if word == "from"]
+    named = step.pile in (next(iter(layout_of(step))), *words[1:2], *sources)  # `shuffle left`
     return step.text if named else f"with {step.pile}: {step.text}"
 
 

@@ -1,4 +1,7 @@
-"""What there is to say about a proof."""
+"""What there is to say about a proof.
+
+A sentence that may hold a power of ten, or advice, is a `Message`, for each surface to word.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,7 +9,7 @@ from decimal import ROUND_DOWN, Context, Decimal
 from fractions import Fraction
 
 from cardwright.cards.card import in_a_line
-from cardwright.errors import counted, in_ranges, listed
+from cardwright.errors import Message, counted, in_ranges, listed
 from cardwright.prove.odds import Odds
 from cardwright.prove.proof import Crib, Estimate, Obstacle, Proof, Share, in_digits
 
@@ -22,16 +25,18 @@ def summary(proof: Proof, short: bool = False) -> Iterator[str]:
             1: "the claim holds",
             2: "both claims hold",
         }.get(proof.claims, f"all {proof.claims} claims hold")
-        yield f"{holds} {_extent(proof)}."
+        yield Message("proved", "{holds} {extent}.", holds=holds, extent=_extent(proof))
     elif proof.counterexample:
         yield f"the trick can fail, on line {proof.counterexample.line}."
     else:
         yield f"no failure turned up in {counted(proof.samples, 'random run')}. That is no proof."
     if proof.counterexample and proof.probability is not None:
-        yield f"The exact chance that it works is {exact_chance(proof.probability, short)}."
+        chance = exact_chance(proof.probability, short)
+        yield Message(
+            "chance-it-works", "The exact chance that it works is {chance}.", chance=chance
+        )
     elif proof.estimate:
-        runs = counted(proof.estimate.samples, "random run")
-        yield f"An estimate of the chance that it works, from {runs}: {estimated(proof.estimate)}."
+        yield an_estimate("it works", proof.estimate)
     elif proof.counterexample and len(proof.counterexample.runs) > 1:
         yield "The two runs look alike, so there is no probability to give."
     elif proof.counterexample and proof.unbounded:
@@ -49,8 +54,9 @@ def verdict_for_a_performer(proof: Proof) -> str:
 
 def assumed(result: Proof | Odds, subject: str, short: bool) -> Iterator[str]:
     if result.dropped:
+        template = "Assumptions dropped {share} of the runs; {subject} over the rest."
         share = exact_chance(result.dropped, short)
-        yield f"Assumptions dropped {share} of the runs; {subject} over the rest."
+        yield Message("share-dropped", template, share=share, subject=subject)
     elif result.samples_dropped:
         yield f"Assumptions dropped {result.samples_dropped:,} of {result.samples:,} random runs."
     elif result.any_dropped:
@@ -60,18 +66,25 @@ def assumed(result: Proof | Odds, subject: str, short: bool) -> Iterator[str]:
 def too_large(obstacle: Obstacle) -> str:
     text = f"`{obstacle.text[:200]}`"
     place = f"Line {obstacle.line} ({text})" if obstacle.line else text
-    return f"{place} made an exact answer too large: {obstacle.reason}. {obstacle.advice}".strip()
+    template = "{place} made an exact answer too large: {reason}."
+    if obstacle.advice:
+        template += " {advice}"
+    return Message(
+        "obstacle", template, place=place, reason=obstacle.reason, advice=obstacle.advice
+    )
 
 
 def exact_chance(chance: Fraction, short: bool) -> str:
-    if short and (cut := shortened(chance)) != in_digits(chance):
-        return f"{percentage(chance)} ({cut})"
-    return f"{in_digits(chance)} ({percentage(chance)})"
+    fraction, percent = in_digits(chance), percentage(chance)
+    if short and shortened(chance) != fraction:
+        return Message("long-chance", "{percent} ({cut})", percent=percent, cut=shortened(chance))
+    return Message("chance", "{fraction} ({percent})", fraction=fraction, percent=percent)
 
 
 def shortened(fraction: Fraction, room: int = LONG_FRACTION) -> str:
     """With dots for the middle digits, if it needs more room than this."""
-    if len(whole := in_digits(fraction)) <= room:
+    whole = in_digits(fraction)
+    if len(whole) <= room:
         return whole
     ends = max(1, min(5, (room - 7) // 4))
     parts = whole.split("/")
@@ -85,10 +98,19 @@ def _extent(proof: Proof) -> str:
         return "in the only run"
     if proof.runs < 10**21:
         return f"in all {proof.runs:,} runs"
-    return f"in all runs, about {Decimal(proof.runs):.2e} of them".replace("e+", " x 10^")
+    runs = with_a_power(Decimal(proof.runs), ".2e")
+    return Message("very-many-runs", "in all runs, about {runs} of them", runs=runs)
 
 
-def percentage(chance: Fraction | float) -> str:
+def with_a_power(number: Decimal, form: str) -> str:
+    """`8.07 x 10^67`, if Python would write the number with an `e` in this form."""
+    figures, _, power = format(number, form).partition("e")
+    if not power:
+        return figures
+    return Message("power-of-ten", "{figures} x 10^{power}", figures=figures, power=int(power))
+
+
+def percentage(chance: Fraction | float, nearly_all: str = "over 99.99%") -> str:
     """Never rounded to 0% or 100% unless it is exactly that."""
     chance = Fraction(chance)
     percent = Context(prec=30, rounding=ROUND_DOWN).divide(
@@ -97,18 +119,25 @@ def percentage(chance: Fraction | float) -> str:
     if chance in (0, 1):
         return f"{percent:.0f}%"
     if percent < Decimal("0.01"):
-        return f"{percent:.2g}%".replace("e", " x 10^")
-    return "over 99.99%" if percent > Decimal("99.99") else f"{percent:.2f}%"
+        return Message("small-percentage", "{number}%", number=with_a_power(percent, ".2g"))
+    return nearly_all if percent > Decimal("99.99") else f"{percent:.2f}%"
 
 
 def estimated(estimate: Estimate) -> str:
     value, low, high = map(percentage, estimate[:3])
-    return f"{value} (95% interval {low} to {high})"
+    template = "{value} (95% interval {low} to {high})"
+    return Message("interval", template, value=value, low=low, high=high)
+
+
+def an_estimate(event: str, estimate: Estimate) -> str:
+    runs, chance = counted(estimate.samples, "random run"), estimated(estimate)
+    template = "An estimate of the chance that {event}, from {runs}: {chance}."
+    return Message("estimate", template, event=event, runs=runs, chance=chance)
 
 
 def brief_percentage(chance: Fraction | float) -> str:
     """For a narrow column."""
-    return "<0.0001%" if 0 < chance < 1e-6 else percentage(chance).replace("over ", ">")
+    return "<0.0001%" if 0 < chance < 1e-6 else percentage(chance, nearly_all=">99.99%")
 
 
 def choice_called(key: str) -> str:
@@ -116,9 +145,12 @@ def choice_called(key: str) -> str:
 
 
 def chance_of(share: Share, short: bool = False) -> str:
-    if (exact := share.probability) is not None:
+    exact = share.probability
+    if exact is not None:
         return exact_chance(exact, short) if 0 < exact < 1 else in_digits(exact)
-    return f"about {estimated(share.estimate)}" if share.estimate else ""
+    if share.estimate:
+        return Message("about", "about {chance}", chance=estimated(share.estimate))
+    return ""
 
 
 def safe_set(shares: dict[str, Share], name: str) -> str:

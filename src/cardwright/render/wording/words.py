@@ -25,7 +25,8 @@ def fill(template: str, *parts: Phrase, **named: Phrase) -> Phrase:
     """Like `str.format`. The template is the package's own text, and never a user's."""
     words: list[Word] = []
     for literal, field, _, _ in Formatter().parse(template):
-        words += [Word(literal)] * bool(literal)
+        if literal:
+            words.append(Word(literal))
         if field is not None:
             words += parts[int(field)] if field.isdecimal() else named[field]
     return tuple(words)
@@ -33,9 +34,12 @@ def fill(template: str, *parts: Phrase, **named: Phrase) -> Phrase:
 
 def joined(parts: Iterable[Phrase], between: str = ", ", last: str | None = None) -> Phrase:
     words: list[Word] = []
-    for number, part in enumerate(every := list(parts), 1):
+    every = list(parts)
+    for number, part in enumerate(every, 1):
         gap = last if last and number == len(every) else between
-        words += [Word(gap)] * (number > 1) + list(part)
+        if number > 1:
+            words.append(Word(gap))
+        words += part
     return tuple(words)
 
 

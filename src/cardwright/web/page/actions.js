@@ -6,16 +6,19 @@ import { say } from "./notices.js";
 
 export const $ = (id) => document.getElementById(id);
 
-// Wraps handlers so that a refusal is shown in one place.
-export function reportingTo(node) {
+// Wraps handlers so that a refusal is shown in one place. One that the user has not `asked` for
+// leaves the last message there. The place is sent a "refused" event, for its form to act on.
+export function reportingTo(node, { asked = true } = {}) {
   return (handler) => async (event) => {
     event?.preventDefault?.();
-    say(node);
+    if (asked) say(node);
     try {
       await handler(event);
     } catch (error) {
-      if (error instanceof Refusal) say(node, error.message);
-      else if (!(error instanceof NoAnswer)) throw error;
+      if (error instanceof Refusal) {
+        say(node, error.message);
+        node.dispatchEvent(new CustomEvent("refused", { detail: error }));
+      } else if (!(error instanceof NoAnswer)) throw error;
     }
   };
 }

@@ -3,8 +3,10 @@
 import { send } from "./transport.js";
 
 export class Refusal extends Error {
-  constructor({ message, mistakes = [] }) {
+  constructor({ code, message, mistakes = [], asks_for: asksFor }) {
     super(message);
+    this.code = code;
+    this.asksFor = asksFor; // a field of the form that would settle it
     this.mistakes = mistakes;
   }
 }

@@ -2,20 +2,17 @@
 
 import { $, bringIntoView, reportingTo } from "./actions.js";
 import { Lane } from "./api.js";
-import { columnField } from "./columns.js";
+import { CardsForm } from "./cards-form.js";
 import { el } from "./dom.js";
 import { say } from "./notices.js";
 import { Player } from "./player.js";
-import { remember } from "./storage.js";
 
 export function blindfoldPlace() {
   const form = $("blindfold-form");
-  const { cards } = form.elements;
-  const column = columnField(cards, $("blindfold-problem"));
+  const typed = new CardsForm(form, $("blindfold-problem"));
   const guarded = reportingTo($("blindfold-problem"));
   const lane = new Lane();
   const player = new Player($("blindfold-player"), { onFrame, spare: 35 });
-  const keepField = remember(form);
   let turns = new Set(); // clicks that the typed pile does not show yet
   let [size, pause] = [0, null];
 
@@ -42,22 +39,18 @@ export function blindfoldPlace() {
     clearTimeout(pause);
     const { cards: lying, reel, warnings } = await lane.ask("blindfold", request);
     say($("blindfold-problem"), warnings.join("\n"), true);
-    if (rewrite) {
-      [cards.value, column.value] = [lying, ""];
-      [cards, column].forEach(keepField);
-    }
+    if (rewrite) typed.write(lying);
     [size, turns] = [reel.cards.length, new Set()];
     const stage = ({ text, note }) => el("li", { "data-of": text }, el("b", {}, text), " ", note);
     $("sums").replaceChildren(...reel.frames.map(stage));
     player.load(reel);
   }
 
-  const typed = () => ({ cards: cards.value, column: column.value });
-  const showTyped = () => show(typed(), false);
+  const showTyped = () => show(typed.fields, false);
 
   function turn(number) {
     if (!turns.delete(number)) turns.add(number);
-    return show({ ...typed(), turn: [...turns] }, true);
+    return show({ ...typed.fields, turn: [...turns] }, true);
   }
 
   form.addEventListener("input", () => {

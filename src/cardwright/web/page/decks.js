@@ -1,7 +1,7 @@
 // Pick a built-in deck, or one from a file. A deck that is opened once is offered everywhere.
 // A deck is known by its built-in name, by the key that its file is kept under, or by "" for any.
 
-import { ask } from "./api.js";
+import { ask, Refusal } from "./api.js";
 import { el } from "./dom.js";
 import { openFile, saveFile } from "./files.js";
 import { forget, keep, recall, recallAll, watch } from "./storage.js";
@@ -11,13 +11,15 @@ const refreshAll = () => pickers.forEach((picker) => picker.refresh());
 watch("deck:", refreshAll);
 
 export const deckFile = (deck) => (deck.startsWith("deck:") ? recall(deck) : null);
+export const deckFiles = () => recallAll("deck:").map(([, file]) => file);
 
-// Keep a file from a link beside any other of its name. Gives its key.
+// Keep a file from a parcel beside any other of its name. Gives its key.
 export function adoptDeck({ name, text }) {
   const [known] = recallAll("deck:").find(([, file]) => file.text === text) ?? [];
   if (known) return known;
-  let unused = name;
-  for (let number = 2; recall(`deck:${unused}`); number++) unused = `${name}-${number}`;
+  const wanted = name.slice(0, 80);
+  let unused = wanted;
+  for (let number = 2; recall(`deck:${unused}`); number++) unused = `${wanted}-${number}`;
   keep(`deck:${unused}`, { name: unused, text });
   refreshAll();
   return `deck:${unused}`;
@@ -25,6 +27,9 @@ export function adoptDeck({ name, text }) {
 
 export class DeckPicker {
   #select = el("select");
+  #picked = "";
+  #overruled = false;
+  #open = el("button", { type: "button" }, "Open a deck file");
   #remove = el("button", { type: "button" }, "Remove this deck");
   fields; // the deck's part of a request
 
@@ -37,24 +42,38 @@ export class DeckPicker {
       this.refresh(value);
     };
     const open = async () => {
-      const { text } = await openFile(".toml,.txt");
-      const { name } = await ask("deck", { deck_text: text });
-      keep(`deck:${name}`, { name, text });
-      pick(`deck:${name}`);
+      const { name: file, text } = await openFile(".toml,.txt,.csv,.tsv,.json,.xlsx,.dek,.ydk");
+      const about = await ask("deck", { deck_text: text });
+      const name = about.is_a_list ? file.replace(/(?<=.)\.[^.]*$/, "").slice(0, 80) : about.name;
+      const key = `deck:${name}`;
+      if (recall(key) && recall(key).text !== text) {
+        const users = shelf.using(key).join(", ");
+        const more = users && ` These drafts would then use the new one: ${users}.`;
+        if (!confirm(`You have another deck called “${name}”. Replace it?${more}`)) return;
+      }
+      keep(key, { name, text });
+      pick(key);
       refreshAll();
     };
-    this.#select.onchange = () => pick(this.value);
-    this.#remove.onclick = () => {
-      const [key, users] = [this.value, shelf.using(this.value).join(", ")];
-      const warning = users && ` These drafts use it: ${users}.`;
-      if (!confirm(`Remove the deck “${recall(key).name}” from this browser?${warning}`)) return;
+    const remove = () => {
+      const key = this.value;
+      const { name } = recall(key);
+      const users = shelf.using(key).join(", ");
+      if (users)
+        throw new Refusal({
+          message: `These drafts use “${name}”: ${users}. Give them another deck, or delete them, first.`,
+        });
+      if (!confirm(`Remove the deck “${name}” from this browser?`)) return;
       forget(key);
       refreshAll();
       this.#select.focus();
     };
+    this.#select.onchange = () => pick(this.#select.value);
+    this.#open.onclick = guarded(open);
+    this.#remove.onclick = guarded(remove);
     const example = () => saveFile("french.toml", example_deck);
     const files = [
-      el("button", { type: "button", onclick: guarded(open) }, "Open a deck file"),
+      this.#open,
       el("button", { type: "button", onclick: example }, "Save an example deck file"),
       this.#remove,
     ];
@@ -68,25 +87,27 @@ export class DeckPicker {
   }
 
   get value() {
-    return this.#select.value;
+    return this.#overruled ? "" : this.#picked;
   }
 
-  // Says whether `fields` changed.
-  show(chosen) {
+  // It is `overruled` by a routine whose text names its deck. Says whether `fields` changed.
+  show(chosen, overruled = this.#overruled) {
     const entries = [
-      ["", "any built-in"],
+      ["", overruled ? "as the routine's “using” line says" : "any built-in"],
       ...this.decks.map((name) => [name, name]),
       ...recallAll("deck:").map(([key, { name }]) => [key, `${name} (your file)`]),
     ];
-    const option = ([value, words]) => el("option", { value, selected: value === chosen }, words);
-    this.#select.replaceChildren(...entries.map(option));
+    this.#picked = entries.some(([value]) => value === chosen) ? chosen : "";
+    this.#overruled = this.#select.disabled = this.#open.disabled = overruled;
+    this.#select.replaceChildren(...entries.map(([value, words]) => el("option", { value }, words)));
+    this.#select.value = this.value;
     const [before, file] = [this.fields, deckFile(this.value)];
     this.fields = file ? { deck_text: file.text } : { deck: this.value };
     this.#remove.hidden = !file;
     return JSON.stringify(before) !== JSON.stringify(this.fields);
   }
 
-  refresh(chosen = this.value) {
+  refresh(chosen = this.#picked) {
     if (this.show(chosen)) this.onChange();
   }
 }

@@ -6,9 +6,9 @@ import { judged } from "./verdict.js";
 
 const MOST_LISTED = 100;
 
-function part({ title, cards, lines, headings, rows }) {
+function part({ title, cards, lines, headings, rows, grid }) {
   if (rows.length) {
-    const told = (n) => n === (/ across$/.test(title) ? 1 : headings.length - 1);
+    const told = (n) => n === (grid ? 1 : headings.length - 1);
     return cribTable({
       caption: title,
       headings: headings.map((text, n) => ({ text, parts: [""], told: told(n) })),

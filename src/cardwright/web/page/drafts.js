@@ -1,11 +1,13 @@
 // The buttons that make, open, save, share, rename and delete a draft.
 
 import { $ } from "./actions.js";
-import { adoptDeck, deckFile } from "./decks.js";
 import { el } from "./dom.js";
 import { openFile, saveFile } from "./files.js";
 import { linkTo, readLink } from "./links.js";
 import { say } from "./notices.js";
+import { packed, unpacked } from "./parcels.js";
+import { same } from "./shelf.js";
+import { readTrickFile, trickFile } from "./trick-files.js";
 
 const BLANK = `# Change anything, then press Perform or Prove.
 start 5 cards
@@ -20,15 +22,8 @@ const caughtUp = () => new Promise((resolve) => setTimeout(resolve, 100));
 
 // Gives the key of the routine in a link. It takes the place of no draft and no deck.
 export async function adoptLink(shelf, fragment) {
-  const { name, text, deck } = await readLink(fragment);
-  return shelf.adopt({
-    name: name.trim().slice(0, 80) || "shared",
-    text: text.replace(/\r\n?/g, "\n"),
-    deck:
-      typeof deck === "string"
-        ? deck.replace(/^deck:.*/s, "")
-        : adoptDeck({ name: deck.name.slice(0, 80), text: deck.text }),
-  });
+  const routine = unpacked(await readLink(fragment));
+  return shelf.adopt({ ...routine, name: routine.name.trim().slice(0, 80) || "shared" });
 }
 
 // `desk` has the `key` of the open routine, that routine as it is `seen`, and ways to `open`
@@ -36,22 +31,16 @@ export async function adoptLink(shelf, fragment) {
 export function draftButtons(shelf, desk, guarded) {
   async function open() {
     const { name, text } = await openFile(".trick,.txt");
-    await desk.open(shelf.adopt({ name: name.replace(/\.\w+$/, ""), text }));
+    await desk.open(shelf.adopt({ name: name.replace(/\.\w+$/, ""), ...readTrickFile(text) }));
   }
 
   async function share() {
-    const { name, text, deck } = desk.seen;
-    const link = await linkTo({
-      name,
-      text,
-      deck: deckFile(deck) ?? deck.replace(/^deck:.*/s, ""),
-    });
+    const link = await linkTo(packed(desk.seen));
     const field = el("input", { type: "text", readonly: true, value: link });
     const local = /^(127\.0\.0\.1|localhost)$/.test(location.hostname);
     const reach = local ? " Its address opens only on this computer." : "";
-    const asked = $("also-measure")?.value.trim();
-    const left = asked ? ` To share your question too, add the line “measure ${asked}” first.` : "";
-    const note = el("p", { class: "hint" }, `It holds the routine and its deck.${left}${reach}`);
+    const holds = desk.seen.measure ? "routine, its deck and your question" : "routine and its deck";
+    const note = el("p", { class: "hint" }, `It holds the ${holds}.${reach}`);
     $("link").replaceChildren(
       el("label", { class: "field" }, "A link to this routine", field),
       note,
@@ -72,8 +61,7 @@ export function draftButtons(shelf, desk, guarded) {
     await caughtUp();
     const renamed = shelf.rename(key, seen, name);
     if (desk.key !== key) return desk.show();
-    const { text, deck } = shelf.get(renamed);
-    if (text === desk.seen.text && deck === desk.seen.deck) desk.show(renamed);
+    if (same(shelf.get(renamed), desk.seen)) desk.show(renamed);
     else await desk.open(renamed);
   }
 
@@ -89,7 +77,7 @@ export function draftButtons(shelf, desk, guarded) {
 
   $("new").onclick = guarded(() => desk.open(shelf.add({ name: "untitled", text: BLANK })));
   $("open").onclick = guarded(open);
-  $("save").onclick = () => saveFile(`${desk.seen.name}.trick`, desk.seen.text);
+  $("save").onclick = () => saveFile(`${desk.seen.name}.trick`, trickFile(packed(desk.seen)));
   $("share").onclick = guarded(share);
   $("rename").onclick = guarded(rename);
   $("delete").onclick = guarded(remove);

@@ -42,14 +42,16 @@ export class Editor {
       const place = (above ? top - height : bottom) - node.getBoundingClientRect().top;
       completion.node.style.top = `${place}px`;
     };
-    this.#area.onkeydown = (event) => {
+    this.#area.addEventListener("keydown", (event) => {
       if (event.isComposing) return;
       if (completion.key(event)) return event.preventDefault();
       if (event.key !== "Enter") return;
       if (event.ctrlKey || event.metaKey) onRun(event);
       else if (this.#newLine()) event.preventDefault();
-    };
-    this.#area.onkeyup = () => this.#area.selectionEnd < this.#head.length && this.#fold("");
+    });
+    this.#area.addEventListener("keyup", () => {
+      if (this.#area.selectionEnd < this.#head.length) this.#fold("");
+    });
   }
 
   get text() {
@@ -68,14 +70,11 @@ export class Editor {
   mark(mistakes, colours) {
     if (colours) this.listing.colour(this.text, colours);
     this.listing.show(this.text, mistakes);
-    this.#area.setAttribute(
-      "aria-invalid",
-      mistakes.some((mistake) => !mistake.doubt),
-    );
-    const entry = ({ line, column, problem, hint, doubt }) => {
+    this.#area.setAttribute("aria-invalid", mistakes.length > 0);
+    const entry = ({ line, column, problem, hint }) => {
       const words = `Line ${line}: ${problem}${hint ? `; ${hint}` : ""}`;
       const onclick = () => this.goTo(line, column);
-      return el("li", {}, el("button", { class: doubt && "doubt", onclick }, worded(words)));
+      return el("li", {}, el("button", { onclick }, worded(words)));
     };
     this.list.replaceChildren(...mistakes.map(entry));
   }

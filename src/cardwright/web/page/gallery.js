@@ -4,6 +4,7 @@ import { about } from "./about.js";
 import { $, reportingTo } from "./actions.js";
 import { ask } from "./api.js";
 import { el, svgAddress } from "./dom.js";
+import { askToKeepDrafts, openAllDrafts, saveAllDrafts } from "./keeping.js";
 import { watch } from "./storage.js";
 
 const folded = (text) =>
@@ -33,26 +34,43 @@ export function galleryPlace(shelf, onOpen) {
     ];
     const node = el("li", { class: "panel" }, title && fan(name), el("div", {}, words));
     const told = text.match(/\bstart \d+|\bsay ".*/g) ?? []; // its size, and its patter
-    return { node, words: folded([name, own, effect, credit, why, ...told].join(" ")) };
+    const [names, rest] = [[name, own], [effect, credit, why, ...told]];
+    return { node, names: folded(names.join(" ")), words: folded([...names, ...rest].join(" ")) };
   }
 
   function list() {
     const wanted = folded($("search").value);
-    const fits = ({ words }) => wanted.every((part) => words.some((word) => word.startsWith(part)));
+    const fit = (words) => wanted.every((part) => words.some((word) => word.startsWith(part)));
     let found = 0;
     const groups = shelf.groups().map(([label, entries]) => {
-      const tiles = entries.map(tile).filter(fits);
+      const tiles = entries.map(tile).filter(({ words }) => fit(words));
+      tiles.sort((one, other) => fit(other.names) - fit(one.names));
       found += tiles.length;
       const nodes = tiles.map(({ node }) => node);
       return nodes.length ? [el("h2", {}, label), el("ul", { class: "tiles" }, nodes)] : [];
     });
     $("tiles").replaceChildren(...groups.flat());
     $("found").textContent = found ? `${found} found` : "No trick has those words.";
+    const hasDrafts = shelf.drafts().length > 0;
+    $("save-all").hidden = $("drafts-keeping").hidden = !hasDrafts;
+    if (hasDrafts) askToKeepDrafts();
+  }
+
+  async function openAll() {
+    const { size, added } = await openAllDrafts(shelf);
+    $("search").value = "";
+    list();
+    const known = size > added ? ` Here already: ${size - added}.` : "";
+    $("found").textContent = `Drafts added: ${added}.${known}`;
   }
 
   $("search").oninput = list;
-  $("search").onkeydown = ({ key }) =>
-    key === "Enter" && $("tiles").querySelector("button")?.click();
+  $("search").addEventListener("keydown", ({ key, isComposing }) => {
+    if (key === "Enter" && !isComposing && $("search").value.trim())
+      $("tiles").querySelector("button")?.click();
+  });
+  $("save-all").onclick = () => saveAllDrafts(shelf);
+  $("open-all").onclick = guarded(openAll);
   watch("draft:", list);
   return {
     enter: guarded(async () => {

@@ -2,12 +2,13 @@
 
 import { $, bringIntoView, reportingTo } from "./actions.js";
 import { ask, Lane } from "./api.js";
-import { columnField } from "./columns.js";
+import { CardsForm } from "./cards-form.js";
 import { DeckPicker } from "./decks.js";
 import { el } from "./dom.js";
+import { remember } from "./forms.js";
 import { say } from "./notices.js";
 import { Player } from "./player.js";
-import { keep, recall, remember } from "./storage.js";
+import { keepHere, recall, recallHere } from "./storage.js";
 
 function countsTable(counts, chosen) {
   const heads = ["Sort", "Comparisons", "Moves"].map((word) => el("th", {}, word));
@@ -23,22 +24,23 @@ export function handPlace(library) {
   const { size, cards } = $("deal-form").elements;
   const { algorithm, by, ace } = $("sort-form").elements;
   const { card } = $("search-form").elements;
-  const column = columnField(cards, $("hand-problem"));
+  const typed = new CardsForm($("deal-form"), $("hand-problem"));
   const guarded = reportingTo($("hand-problem"));
   const lane = new Lane();
   const player = new Player($("hand-player"), { backs: false, spare: 32 });
   const deck = new DeckPicker($("hand-deck"), library, guarded, {
     // A hand from the first release may have come with no choice of deck.
-    deck: recall("hand-deck") ?? (recall("deal-form") ? "" : "gronky"),
-    onPick: (value) => keep("hand-deck", value),
+    deck: recallHere("hand-deck") ?? (recall("deal-form") ? "" : "gronky"),
+    onPick: (value) => keepHere("hand-deck", value),
     onChange: changeDeck,
   });
-  if (!recall("deal-form")) keep("hand-deck", deck.value);
-  const [keepHand, , keepCard] = ["deal", "sort", "search"].map((id) => remember($(`${id}-form`)));
+  if (!recall("deal-form")) keepHere("hand-deck", deck.value);
+  remember($("sort-form"));
+  const keepCard = remember($("search-form"));
   let [learnt, searched] = [false, false];
 
   const order = () => ({ by: by.value, ace: ace.hidden ? "" : ace.value });
-  const fields = () => ({ cards: cards.value, column: column.value, ...order(), ...deck.fields });
+  const fields = () => ({ ...typed.fields, ...order(), ...deck.fields });
 
   async function learnDeck() {
     const about = await ask("deck", deck.fields);
@@ -54,7 +56,7 @@ export function handPlace(library) {
     card.value = "";
     keepCard(card);
     await learnDeck();
-    await (cards.value.trim() && cards.value !== recall("dealt") ? sort() : deal());
+    await (cards.value.trim() && cards.value !== recallHere("dealt") ? sort() : deal());
   }
 
   // A result must never stand beside a question that it does not answer.
@@ -67,10 +69,8 @@ export function handPlace(library) {
   }
 
   async function deal() {
-    cards.value = (await lane.ask("deal", { size: size.valueAsNumber, ...deck.fields })).cards;
-    column.value = "";
-    [cards, column].forEach(keepHand);
-    keep("dealt", cards.value);
+    typed.write((await lane.ask("deal", { size: size.valueAsNumber, ...deck.fields })).cards);
+    keepHere("dealt", cards.value);
     await sort();
   }
 
@@ -138,7 +138,7 @@ export function handPlace(library) {
   $("sort-form").onsubmit = watched(sort);
   $("search-form").onsubmit = watched(search);
   $("card-menus").onchange = nameFromMenus;
-  for (const field of [cards, column]) field.addEventListener("input", outdate);
+  for (const field of typed.inputs) field.addEventListener("input", outdate);
   size.addEventListener("input", () => say($("hand-problem")));
   card.addEventListener("input", () => searched && outdate());
   $("sort-form").onchange = guarded(sort);

@@ -1,7 +1,8 @@
-// A routine and its deck in an address's fragment, which a browser sends to no server.
+// A routine's parcel in an address's fragment, which a browser sends to no server.
 // The fragment is `#share=1.` and JSON, deflated with zlib's checksum, in URL-safe base64.
 
 import { Refusal } from "./api.js";
+import { isParcel } from "./parcels.js";
 
 const MARK = "#share=";
 const LONGEST = 32_000; // characters
@@ -15,9 +16,8 @@ const oversized = () =>
 
 export const isLink = (fragment) => fragment.startsWith(MARK);
 
-// `deck` is a built-in deck's name, or the `name` and `text` of a deck file.
-export async function linkTo({ name, text, deck }) {
-  const json = new Blob([JSON.stringify({ name, text, deck })]);
+export async function linkTo(parcel) {
+  const json = new Blob([JSON.stringify(parcel)]);
   const packed = json.stream().pipeThrough(new CompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
@@ -36,8 +36,7 @@ export async function readLink(fragment) {
   const shared = await inflated(base64).catch((error) => {
     throw error instanceof Refusal ? error : damaged();
   });
-  const isFile = (file) => typeof file?.name === "string" && typeof file.text === "string";
-  if (!isFile(shared) || !(typeof shared.deck === "string" || isFile(shared.deck))) throw damaged();
+  if (!isParcel(shared)) throw damaged();
   return shared;
 }
 

@@ -2,21 +2,10 @@
 
 import { el, worded } from "./dom.js";
 
-export function oddsPanel({ tables, ideas, summary, doubts }, of, onMeasure) {
-  const field = el("input", {
-    id: "also-measure",
-    type: "text",
-    class: "grow",
-    value: of,
-    spellcheck: "false",
-    placeholder: "such as hand[1]",
-    autocapitalize: "off",
-  });
-  const onsubmit = (event) => {
-    event.preventDefault();
-    onMeasure(field.value);
-  };
-  const label = el("label", { class: "field grow" }, "Also measure, at the end", field);
+// A fraction may wrap after its bar, and nowhere else.
+const fraction = (text) => text.split(/(?<=\/)/).flatMap((part) => [el("span", {}, part), el("wbr")]);
+
+export function oddsPanel({ tables, ideas, summary }, onMeasure) {
   const idea = (text) => el("button", { onclick: () => onMeasure(text) }, el("code", {}, text));
   return el(
     "div",
@@ -24,9 +13,7 @@ export function oddsPanel({ tables, ideas, summary, doubts }, of, onMeasure) {
     el("h2", {}, el("b", {}, "The odds")),
     tables.map(distribution),
     summary.map((line) => el("p", {}, worded(line))),
-    doubts.map((words) => el("p", { class: "problem doubt" }, worded(words))),
-    el("form", { class: "row ends", onsubmit }, label, el("button", {}, "Measure")),
-    ideas.length > 0 && el("div", { class: "row" }, "Or try", ideas.map(idea)),
+    ideas.length > 0 && el("div", { class: "row" }, "Try measuring", ideas.map(idea)),
   );
 }
 
@@ -42,7 +29,9 @@ function distribution({ title, exact, rows, notes }) {
   const line = (row) => {
     const bar = el("span", { class: `bar ${row.row}`, hidden: !row.size });
     bar.style.width = `${(100 * row.size) / largest}%`;
-    const cells = columns.map(([key]) => el("td", { class: key }, row[key]));
+    const cells = columns.map(([key]) =>
+      el("td", { class: key }, key === "fraction" && row[key] ? fraction(row[key]) : row[key]),
+    );
     const value = el("th", { scope: "row" }, row.value);
     return el("tr", {}, value, el("td", { class: "track" }, bar), cells);
   };

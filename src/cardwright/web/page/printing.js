@@ -28,7 +28,7 @@ export function printPanel(onSave) {
   return el(
     "div",
     { class: "panel verdict column" },
-    el("h2", {}, el("b", {}, "The sheet is ready: "), "the set-up, the steps and any cribs."),
+    el("h2", {}, el("b", {}, "The sheet is ready.")),
     el("div", { class: "row" }, buttons),
   );
 }

@@ -8,12 +8,16 @@ import { designsPanel, noBlanksPanel } from "./designs.js";
 import { draftButtons } from "./drafts.js";
 import { Editor } from "./editor.js";
 import { saveFile } from "./files.js";
+import { askToKeepDrafts } from "./keeping.js";
+import { MeasureField } from "./measure-field.js";
 import { say } from "./notices.js";
 import { oddsPanel } from "./odds.js";
 import { printPanel, sheetNode } from "./printing.js";
 import { Results } from "./results.js";
 import { Runs } from "./runs.js";
-import { keep, recall, watch } from "./storage.js";
+import { same } from "./shelf.js";
+import { keepHere, recallHere, watch } from "./storage.js";
+import { namesItsDeck } from "./trick-files.js";
 import { verdictPanel } from "./verdict.js";
 
 const FIRST = "built-in:count-back-force";
@@ -22,9 +26,14 @@ const BLANKS = "This routine has blanks. Press Design to fill them.";
 export function routinePlace(library) {
   const { shelf } = library;
   const guarded = reportingTo($("routine-problem"));
+  const unasked = reportingTo($("routine-problem"), { asked: false });
   const checking = new Lane();
+  const measure = new MeasureField({ onEdit: onQuestion, onAsk: guarded(odds) });
   const results = new Results($("results"), {
-    onChange: () => $("routine-sheet").replaceChildren(), // a sheet lasts as long as its panel
+    onChange() {
+      $("routine-sheet").replaceChildren(); // a sheet lasts as long as its panel
+      measure.tidy();
+    },
     onClose: () => $("perform").focus(),
   });
   const onRun = guarded(perform);
@@ -36,19 +45,19 @@ export function routinePlace(library) {
   const fields = () => ({ routine: editor.text, ...deck.fields });
   const onLine = (line) => editor.listing.light(line);
   const runs = new Runs({ fields, guarded, onLine, perform });
-  // `seen` is the routine in this tab, whatever another has done to the draft.
+  // `seen` is the routine in this tab. It outlasts a draft that another tab deletes.
   const desk = { key: null, seen: null, open, show };
   let pause, notes;
-  let lastOdds = null; // for the sheet, while they match the text
 
   const heading = () => about(desk.seen.text).title || desk.seen.name;
 
   function show(key = desk.key) {
-    if (key !== desk.key) keep("routine", (desk.key = key));
+    if (key !== desk.key) keepHere("routine", (desk.key = key));
     const entry = shelf.get(key);
     desk.seen = { ...desk.seen, name: (entry ?? desk.seen).name };
     $("title").textContent = heading() + (entry ? "" : " (deleted in another tab)");
-    $("rename").hidden = $("delete").hidden = shelf.builtIn.has(key);
+    $("rename").hidden = $("delete").hidden = $("draft-keeping").hidden = shelf.builtIn.has(key);
+    if (!shelf.builtIn.has(key)) askToKeepDrafts();
     const said = about(desk.seen.text);
     const renamed = !shelf.builtIn.has(key) && heading() !== desk.seen.name;
     $("draft").textContent = renamed ? `Your draft “${desk.seen.name}”` : "";
@@ -56,13 +65,28 @@ export function routinePlace(library) {
     notes = said.head;
   }
 
-  async function open(wanted) {
-    const key = shelf.get(wanted) ? wanted : FIRST;
+  const showDeck = () => deck.show(desk.seen.deck, namesItsDeck(desk.seen.text));
+
+  function take(key) {
     desk.seen = shelf.get(key);
     show(key);
     editor.open(desk.seen.text, notes);
-    deck.show(desk.seen.deck);
+    measure.text = desk.seen.measure ?? "";
+    showDeck();
+  }
+
+  async function open(wanted) {
+    take(shelf.get(wanted) ? wanted : FIRST);
     await startAfresh();
+  }
+
+  // A tab shows its draft as any other has changed it, so that no button acts on an older text.
+  function follow() {
+    const entry = shelf.get(desk.key);
+    if (!entry || same(entry, desk.seen)) return show();
+    take(desk.key);
+    outdate("Another tab has changed this draft.");
+    pause = setTimeout(guarded(startAfresh), 300);
   }
 
   function change(part) {
@@ -76,10 +100,16 @@ export function routinePlace(library) {
     const top = () => $("editor").getBoundingClientRect().top;
     const before = top();
     change({ text: editor.text });
+    showDeck();
     outdate("Press Perform to see the routine as it is now.");
     scrollBy(0, top() - before); // on a phone, the table that was cleared lies above
     const recheck = async () => (await check()).blanks && runs.clear(BLANKS);
-    pause = setTimeout(guarded(recheck), 300);
+    pause = setTimeout(unasked(recheck), 300);
+  }
+
+  function onQuestion() {
+    change({ measure: measure.text });
+    $("link").replaceChildren();
   }
 
   // No result may ever stand beside a text that it is not about.
@@ -87,7 +117,6 @@ export function routinePlace(library) {
     clearTimeout(pause);
     checking.cancel();
     results.clear();
-    lastOdds = null;
     runs.clear(words);
     say($("routine-problem"));
     $("link").replaceChildren();
@@ -103,10 +132,7 @@ export function routinePlace(library) {
   async function check() {
     clearTimeout(pause);
     const found = await checking.ask("check", fields());
-    editor.mark(
-      [...found.mistakes, ...found.doubts.map((each) => ({ ...each, doubt: true }))],
-      found.colours,
-    );
+    editor.mark(found.mistakes, found.colours);
     return found;
   }
 
@@ -135,25 +161,34 @@ export function routinePlace(library) {
     results.show(verdictPanel(proof, choices, { onReplay, onSplit }));
   }
 
-  // A mistake in `of` has no place in the text to be marked.
-  async function odds(of = "") {
+  // For a job that takes the question. A mistake in that has no place in the text to be marked.
+  async function askWithQuestion(job, doing, more) {
     await checked();
-    const asked = results.ask("odds", { ...fields(), of }, "Counting");
-    const found = await (of ? asked : asked.catch(marked));
-    lastOdds = found;
-    results.show(oddsPanel(found, of, (typed) => guarded(() => odds(typed))()));
+    const asked = results.ask(job, { ...fields(), of: measure.text, ...more }, doing);
+    return measure.text ? asked : asked.catch(marked);
+  }
+
+  async function odds() {
+    const onIdea = (text) => {
+      measure.text = text;
+      onQuestion();
+      guarded(odds)();
+    };
+    results.show(oddsPanel(await askWithQuestion("odds", "Counting"), onIdea));
+    measure.reveal();
   }
 
   // A design that is kept becomes a draft of its own, and the one with the blanks stays.
   async function design(asked = {}) {
-    const adopt = (routine) => guarded(() => open(shelf.adopt({ deck: "", ...routine })))();
+    const adopt = (routine) => guarded(() => open(shelf.adopt(routine)))();
+    const deckFor = (text) => (namesItsDeck(text) ? "" : deck.value);
     const { blanks } = await checked({ blanks: true });
     if (!blanks) return results.show(noBlanksPanel(library.ideas, adopt));
     runs.clear(BLANKS);
     const found = await results.ask("design", { ...fields(), ...asked }, "Designing").catch(marked);
     const actions = {
       onPlay: (routine) => guarded(() => runs.play({ routine }))(),
-      onKeep: (text) => adopt({ name: `${desk.seen.name}-designed`, text, deck: deck.value }),
+      onKeep: (text) => adopt({ name: `${desk.seen.name}-designed`, text, deck: deckFor(text) }),
       onAgain: (more) => guarded(() => design(more))(),
     };
     if (found.designs.length) runs.clear("Play a design to see it here.");
@@ -161,12 +196,10 @@ export function routinePlace(library) {
   }
 
   async function printSheet() {
-    await checked();
-    const request = { ...fields(), title: heading() };
-    const sheet = await results.ask("sheet", request, "Proving it for the sheet").catch(marked);
+    const sheet = await askWithQuestion("sheet", "Working out the sheet", { title: heading() });
     results.show(printPanel(() => saveFile(`${desk.seen.name}-sheet.html`, sheet.html)));
-    $("routine-sheet").append(sheetNode(sheet), lastOdds ? oddsPanel(lastOdds, "") : "");
-    print();
+    $("routine-sheet").append(sheetNode(sheet));
+    if (document.body.dataset.at === "routine") print(); // or else the sheet waits here
   }
 
   async function exportRun() {
@@ -176,15 +209,15 @@ export function routinePlace(library) {
   draftButtons(shelf, desk, guarded);
   $("perform").onclick = onRun;
   $("prove").onclick = guarded(() => prove());
-  $("odds").onclick = guarded(() => odds());
+  $("odds").onclick = guarded(odds);
   $("design").onclick = guarded(() => design());
   $("print").onclick = guarded(printSheet);
   $("export").onclick = guarded(exportRun);
   $("ask").onchange = guarded(() => runs.again());
-  watch("draft:", () => desk.key && show());
+  watch("draft:", () => desk.key && follow());
   return {
     open: (key) => guarded(() => open(key))(),
-    enter: () => desk.key ?? guarded(() => open(recall("routine")))(),
+    enter: () => desk.key ?? guarded(() => open(recallHere("routine")))(),
     leave: () => runs.player.pause(),
   };
 }

@@ -11,6 +11,8 @@ export class Runs {
   #lane = new Lane();
   #form = el("form", { id: "question", class: "panel", "aria-label": "Your choice", hidden: true });
   #request = null; // for what is on the table, while that matches the text
+  #question = null; // the choice that it has stopped at
+  #putSeeingThrough = null; // how the backs were when that was put to the user
   #offer = null; // the cards to click, while there is a question
   #invited = false; // the user began this run, so its questions may take the focus
 
@@ -22,7 +24,7 @@ export class Runs {
       onFrame: (frame, { last }) => this.#onFrame(frame, last),
       // A spectator who has finished is asked afresh, and an empty table is laid.
       onAgain: () => {
-        const afresh = !this.#request || ($("ask").checked && !this.#offer);
+        const afresh = !this.#request || ($("ask").checked && !this.#question);
         if (afresh) guarded(() => this.again())();
         return afresh;
       },
@@ -38,7 +40,7 @@ export class Runs {
   // Take the run off the table, and say why.
   clear(words) {
     this.#lane.cancel();
-    [this.#request, this.#offer, this.#invited] = [null, null, false];
+    [this.#request, this.#question, this.#invited] = [null, null, false];
     this.player.clear(words);
   }
 
@@ -58,27 +60,32 @@ export class Runs {
 
   async exported(title) {
     if (!this.#request) throw new Refusal({ message: "Perform the routine first." });
-    if (this.#offer)
+    if (this.#question)
       throw new Refusal({
         message: "Make the rest of the choices first, or leave them to chance.",
       });
-    const more = { html: true, title, followed: this.player.followed };
+    const { followed, seeThrough } = this.player;
+    const more = { html: true, title, followed, backs_hidden: !seeThrough };
     return (await ask("perform", { ...this.fields(), ...this.#request, ...more })).html;
   }
 
   async #show(request, from = 0) {
     const { reel, question } = await this.#lane.ask("perform", { ...this.fields(), ...request });
-    const goOn = (more) => this.guarded(() => this.#carryOn({ ...request, ...more }))();
-    this.#request = request;
-    this.#offer =
-      question &&
-      putQuestion(this.#form, question, {
-        onAnswer: (answer) => goOn({ answers: [...request.answers, answer] }),
-        onRest: () => goOn({ ask: false }),
-        onOffer: (offer) => this.player.offer((this.#offer = offer)),
-      });
+    [this.#request, this.#question, this.#putSeeingThrough] = [request, question, null];
     this.#form.hidden = true;
     this.player.load(reel, { from, followed: this.player.followed });
+  }
+
+  #put() {
+    const [request, question] = [this.#request, this.#question];
+    const goOn = (more) => this.guarded(() => this.#carryOn({ ...request, ...more }))();
+    this.#putSeeingThrough = this.player.seeThrough;
+    const shown = this.player.seeThrough ? question : { ...question, ...question.audience };
+    this.#offer = putQuestion(this.#form, shown, {
+      onAnswer: (answer) => goOn({ answers: [...request.answers, answer] }),
+      onRest: () => goOn({ ask: false }),
+      onOffer: (offer) => this.player.offer((this.#offer = offer)),
+    });
   }
 
   async #carryOn(request) {
@@ -95,7 +102,8 @@ export class Runs {
 
   #onFrame(frame, last) {
     this.onLine(this.#request?.routine ? null : frame.line);
-    const asking = Boolean(this.#offer) && last;
+    const asking = Boolean(this.#question) && last;
+    if (asking && this.#putSeeingThrough !== this.player.seeThrough) this.#put();
     const appears = asking && this.#form.hidden;
     this.#form.hidden = !asking;
     this.player.offer(asking && this.#offer.cards.size ? this.#offer : null);

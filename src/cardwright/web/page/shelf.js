@@ -1,9 +1,12 @@
 // The built-in routines and the user's drafts. Changing a built-in one makes a draft of it.
-// Each has a `name`, a `text` and a `deck`.
+// Each has a `name`, a `text` and a `deck`, and may have an expression to `measure`.
 
 import { forget, keep, overtaken, recall, recallAll } from "./storage.js";
+import { namesItsDeck } from "./trick-files.js";
 
-const same = (one, other) => one.text === other.text && one.deck === other.deck;
+export function same(one, other) {
+  return ["text", "deck", "measure"].every((part) => (one[part] ?? "") === (other[part] ?? ""));
+}
 
 // The first release had one deck for all drafts.
 const withDeck = (draft) => draft && { deck: recall("routine-deck") ?? "", ...draft };
@@ -20,20 +23,30 @@ export class Shelf {
   }
 
   // Gives the new draft's key.
-  add({ name, text, deck = "" }) {
+  add({ name, text, deck = "", measure }) {
     const key = `draft:${Date.now()}-${Math.random().toString(36).slice(2)}`;
-    return this.#put(key, { name: this.#unused(name, key), text, deck });
+    return this.#put(key, { name: this.#unused(name, key), text, deck, measure });
   }
 
-  // The same, unless the routine is here already. With no `deck`, any will do.
+  // The same, unless the routine is here already.
   adopt(routine) {
-    const twin = ([, each]) => same(each, { deck: each.deck, ...routine });
-    return [...this.#drafts(), ...this.builtIn].find(twin)?.[0] ?? this.add(routine);
+    const twin = ([, each]) => same(each, routine);
+    return [...this.drafts(), ...this.builtIn].find(twin)?.[0] ?? this.add(routine);
+  }
+
+  // Add each draft that is not here under its name, or that name with a number. Gives how many.
+  restore(drafts) {
+    const here = this.drafts().map(([, draft]) => draft);
+    const isTwin = (own, draft) =>
+      same(own, draft) && [own.name, own.name.replace(/-\d+$/, "")].includes(draft.name);
+    const missing = drafts.filter((draft) => !here.some((own) => isTwin(own, draft)));
+    for (const draft of missing) this.add(draft);
+    return missing.length;
   }
 
   // Each change below is given the draft as this tab has `seen` it, and harms no text but that.
 
-  // Gives the key that the draft is now kept under, with this change of its text or its deck.
+  // Gives the key that the draft is now kept under, with this change of any part but its name.
   write(key, seen, change) {
     const [entry, changed] = [this.get(key), { ...seen, ...change }];
     if (this.builtIn.has(key)) return this.add({ ...changed, name: `my-${entry.name}` });
@@ -55,7 +68,10 @@ export class Shelf {
 
   // The names of the drafts that have this deck.
   using(deck) {
-    return this.#drafts().flatMap(([, draft]) => (draft.deck === deck ? [draft.name] : []));
+    const uses = ([, draft]) => draft.deck === deck && !namesItsDeck(draft.text);
+    return this.drafts()
+      .filter(uses)
+      .map(([, draft]) => draft.name);
   }
 
   // Each heading, with its [key, routine] pairs.
@@ -63,12 +79,12 @@ export class Shelf {
     const order = (entry) => entry[1].title.replace(/^The /, "");
     const byTitle = [...this.builtIn].sort((a, b) => order(a).localeCompare(order(b)));
     return [
-      ["Your drafts", this.#drafts()],
+      ["Your drafts", this.drafts()],
       ["Built-in tricks", byTitle],
     ];
   }
 
-  #drafts() {
+  drafts() {
     return recallAll("draft:").map(([key, draft]) => [key, withDeck(draft)]);
   }
 
@@ -82,7 +98,7 @@ export class Shelf {
   }
 
   #unused(wanted, key) {
-    const others = this.#drafts().filter(([other]) => other !== key);
+    const others = this.drafts().filter(([other]) => other !== key);
     const taken = new Set(others.map(([, draft]) => draft.name));
     let name = wanted;
     for (let number = 2; taken.has(name); number++) name = `${wanted}-${number}`;

@@ -3,12 +3,13 @@
 import { about } from "./about.js";
 import { $, reportingTo } from "./actions.js";
 import { ask, Lane } from "./api.js";
-import { columnField } from "./columns.js";
+import { CardsForm } from "./cards-form.js";
 import { DeckPicker } from "./decks.js";
-import { el, svgAddress } from "./dom.js";
+import { el, svgAddress, worded } from "./dom.js";
 import { say } from "./notices.js";
 import { Player } from "./player.js";
-import { keep, recall, remember, watch } from "./storage.js";
+import { keepHere, recallHere, watch } from "./storage.js";
+import { namesItsDeck } from "./trick-files.js";
 
 // The other built-in routines have no stack: they shuffle, or are made for certain cards.
 const DEALS = ["built-in:down-under", "built-in:spelling-bee"];
@@ -26,16 +27,16 @@ export function stackPlace(library) {
   const { shelf } = library;
   const form = $("stack-form");
   const { cards, ascending, method, pattern, words, choose } = form.elements;
-  const column = columnField(cards, $("stack-problem"));
   const guarded = reportingTo($("stack-problem"));
   const lane = new Lane();
   const player = new Player($("stack-player"), { speed: "Quick", spare: 27 });
   const deck = new DeckPicker($("stack-deck"), library, guarded, {
-    deck: recall("stack-deck") ?? "",
-    onPick: (value) => keep("stack-deck", value),
+    deck: recallHere("stack-deck") ?? "",
+    onPick: (value) => keepHere("stack-deck", value),
     onChange: changeDeck,
   });
   let latest = null; // the request that is being answered
+  let shownDeck = JSON.stringify(deck.fields); // where the example cards are from
 
   function listRoutines(chosen = method.value) {
     const offered = ([key]) => !shelf.builtIn.has(key) || DEALS.includes(key) || key === chosen;
@@ -49,17 +50,26 @@ export function stackPlace(library) {
   }
 
   // A draft brings its own deck.
-  const wantedDeck = () => shelf.get(method.value)?.deck || (recall("stack-deck") ?? "");
-  const followDraft = () => deck.refresh(wantedDeck());
+  function deckSource() {
+    const { text = "" } = shelf.get(method.value) ?? {};
+    return namesItsDeck(text) ? { routine: text } : deck.fields;
+  }
+
+  async function followDraft() {
+    const { text = "", deck: its } = shelf.get(method.value) ?? {};
+    deck.show(its || (recallHere("stack-deck") ?? ""), namesItsDeck(text));
+    if (JSON.stringify(deckSource()) !== shownDeck) await changeDeck();
+  }
 
   // Cards that the user has not typed give way to an example from the new deck.
   async function changeDeck() {
     outdate();
-    const { example } = await ask("deck", deck.fields);
+    shownDeck = JSON.stringify(deckSource());
+    const { example } = await ask("deck", deckSource());
     $("stack-example").textContent = example;
-    if (![cards.defaultValue, recall("stack-example")].includes(cards.value)) return;
-    keep("stack-example", (cards.value = example));
-    keepField(cards);
+    if (![cards.defaultValue, recallHere("stack-example")].includes(cards.value)) return;
+    keepHere("stack-example", example);
+    typed.write(example);
     outdate();
   }
 
@@ -86,7 +96,7 @@ export function stackPlace(library) {
   }
 
   function question() {
-    const wanted = { cards: cards.value, column: column.value, ascending: ascending.checked };
+    const wanted = { ...typed.fields, ascending: ascending.checked };
     return { ...wanted, ...dealing(), ...deck.fields };
   }
 
@@ -100,7 +110,7 @@ export function stackPlace(library) {
     });
     say($("stack-problem"), result.warnings.join("\n"), true);
     $("stack-line").textContent = result.start;
-    $("stack-remarks").textContent = result.remarks;
+    $("stack-remarks").replaceChildren(...worded(result.remarks).filter(Boolean));
     $("stack-wanted").textContent = `They will appear as ${result.wanted}.`;
     $("stack-how").replaceChildren(...(result.places.length ? howToFind(result.places) : []));
     $("stack-sheet").replaceChildren(
@@ -112,13 +122,13 @@ export function stackPlace(library) {
     else player.clear("This deal is too large to draw.");
   }
 
-  listRoutines(recall("stack-form")?.method);
-  const keepField = remember(form, { ascending: false, method: "spell" });
+  listRoutines(recallHere("stack-form")?.method);
+  const typed = new CardsForm(form, $("stack-problem"), { ascending: false, method: "spell" });
   form.addEventListener("input", outdate);
-  method.addEventListener("change", followDraft);
+  method.addEventListener("change", guarded(followDraft));
   watch("draft:", () => {
     listRoutines();
-    if (latest) followDraft();
+    if (latest) guarded(followDraft)();
     if (JSON.stringify(question()) !== JSON.stringify(latest)) outdate();
   });
   form.onsubmit = guarded(() =>
@@ -132,7 +142,7 @@ export function stackPlace(library) {
   return {
     enter: guarded(async () => {
       listRoutines();
-      if (deck.show(wantedDeck())) await changeDeck();
+      await followDraft();
       await stack();
     }),
     leave: () => player.pause(),

@@ -62,7 +62,7 @@ export function watch(kind, listener) {
 
 addEventListener("beforeunload", (event) => {
   store();
-  if ([...unsaved.keys()].some((key) => /^draft:|-form$/.test(key))) event.preventDefault();
+  if ([...unsaved.keys()].some((key) => /^draft:|^deck:|-form$/.test(key))) event.preventDefault();
 });
 
 function storedKeys() {
@@ -85,23 +85,30 @@ export function recallAll(kind) {
     .filter(([, value]) => value);
 }
 
-// Keep a form's fields as they are typed, and put back those from last time. A form that an
-// earlier release kept may lack a field, which then had the value in `former`.
-export function remember(form, former = {}) {
-  const fields = [...form.elements].filter((field) => field.name);
-  const property = (field) => (field.type === "checkbox" ? "checked" : "value");
-  const before = recall(form.id) ? { ...former, ...recall(form.id) } : {};
-  for (const field of fields) {
-    const usual = field[property(field)];
-    field[property(field)] = before[field.name] ?? usual;
-    if (field.selectedIndex === -1) field.value = usual;
+// What is on a tab's screen is its own: a reload brings that back, and a new tab takes the latest.
+
+export function pin(key, value) {
+  try {
+    sessionStorage.removeItem(PREFIX + key); // with no room, an older value must not stay
+    sessionStorage.setItem(PREFIX + key, JSON.stringify(value));
+  } catch {
+    // The tab then shares the latest.
   }
-  // Another tab may have changed the other fields, so what is stored for them stays.
-  const entry = (field) => [field.name, field[property(field)]];
-  const save = (field) => {
-    const stored = Object.entries(recall(form.id) ?? {});
-    keep(form.id, Object.fromEntries([...fields.map(entry), ...stored, entry(field)]));
-  };
-  form.addEventListener("input", ({ target }) => fields.includes(target) && save(target));
-  return save;
+}
+
+export function keepHere(key, value) {
+  keep(key, value);
+  pin(key, value);
+}
+
+export function recallHere(key) {
+  try {
+    const pinned = sessionStorage.getItem(PREFIX + key);
+    if (pinned !== null) return JSON.parse(pinned);
+  } catch {
+    // As if nothing were pinned.
+  }
+  const latest = recall(key);
+  pin(key, latest);
+  return latest;
 }

@@ -7,7 +7,7 @@ const SIGNS = { proved: "✓", refuted: "✗", undecided: "?" };
 const MOST_BARS = 300;
 
 // A panel that opens with a verdict and its sentences.
-export function judged({ verdict, summary: [first, ...others], doubts }, parts) {
+export function judged({ verdict, summary: [first, ...others], doubts = [] }, parts) {
   const word = verdict[0].toUpperCase() + verdict.slice(1);
   const heading = el("h2", {}, el("b", {}, `${word}: `), worded(first));
   return el(

@@ -7,7 +7,8 @@ from cardwright.errors import CardwrightError
 from cardwright.web.site.build import build
 
 try:
-    size = build(folder := Path(sys.argv[1] if sys.argv[1:] else "site"))
+    folder = Path(sys.argv[1] if sys.argv[1:] else "site")
+    size = build(folder)
 except (CardwrightError, OSError) as error:
     sys.exit(f"the site was not built: {error}")
 print(f"The site is in {folder}/, and takes {size / 1e6:.1f} MB.")

@@ -24,13 +24,16 @@ def build(folder: Path) -> int:
     """Replaces an earlier site only once the new one is whole. Gives its size in bytes."""
     folder = folder.resolve()
     if folder.exists() and any(folder.iterdir()) and not (folder / "offline.js").exists():
-        raise UnwritableError(f"{folder} holds other files; name an empty folder")
+        template = "{folder} holds other files; name an empty folder"
+        raise UnwritableError("site-folder-in-use", template, folder=folder)
     files = _files(runtime.prepared())
-    limits.check(size := sum(map(len, files.values())), _MOST_BYTES, "bytes in the site")
+    size = sum(map(len, files.values()))
+    limits.check(size, _MOST_BYTES, "bytes in the site")
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder.parent) as spare:
         for name, content in files.items():
-            (file := Path(spare, "new", name)).parent.mkdir(parents=True, exist_ok=True)
+            file = Path(spare, "new", name)
+            file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(content)
         folder.rename(Path(spare, "old"))
         shutil.move(Path(spare, "new"), folder)
@@ -42,8 +45,10 @@ def _files(python: runtime.Prepared) -> Files:
     pyodide = _inside(f"pyodide-{runtime.PYODIDE}", python.pyodide)
     page = {name: file.read_bytes() for name, file in page_files().items()}
     own = {file.name: file.read_bytes() for file in (_HERE / "page").iterdir()}
-    if clashes := own.keys() & page.keys() - {"transport.js"}:
-        raise ImpossibleError(f"the page and the site both have {', '.join(sorted(clashes))}")
+    clashes = own.keys() & page.keys() - {"transport.js"}
+    if clashes:
+        template = "the page and the site both have {files:and}"
+        raise ImpossibleError("site-files-clash", template, files=sorted(clashes))
     page |= own | python.archives
     page |= {f"ahead-{n}.bin": zlib.compress(a.answer.encode()) for n, a in enumerate(python.ahead)}
     page["licences.txt"] = licences(python.about).encode()
@@ -90,6 +95,6 @@ def _index(html: str, assets: str) -> str:
         "</main>": '<footer id="licences"><a href="assets/licences.txt">Licences</a></footer>',
     }.items():
         if mark not in html:
-            raise ImpossibleError(f"index.html has no {mark}")
+            raise ImpossibleError("site-index-lacks", "index.html has no {mark}", mark=mark)
         html = html.replace(mark, f"{mark}\n{more}", 1)
     return html.replace('"assets/', f'"{assets}/')

@@ -29,12 +29,14 @@ def _terms(package: Distribution) -> str:
     about = (file for file in package.files or () if file.parts[0].endswith(".dist-info"))
     files = [file for file in about if file.name.upper().startswith("LICEN")]
     if not files:
-        raise ImpossibleError(f"{package.name} is installed without its licence")
+        template = "{package} is installed without its licence"
+        raise ImpossibleError("no-licence", template, package=package.name)
     return "\n".join(file.read_text("utf-8") for file in files)
 
 
 def _pythons_terms() -> str:
     for folder in (sysconfig.get_path("stdlib"), sys.base_prefix):  # the second is for Windows
-        if (file := Path(folder, "LICENSE.txt")).exists():
+        file = Path(folder, "LICENSE.txt")
+        if file.exists():
             return file.read_text("utf-8")
-    raise ImpossibleError("this Python is installed without its LICENSE.txt")
+    raise ImpossibleError("no-python-licence", "this Python is installed without its LICENSE.txt")

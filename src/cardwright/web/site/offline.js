@@ -1,5 +1,5 @@
 // The service worker, which keeps the site for use offline. The build puts ASSETS and FILES above.
-// The network is always asked for the page first, and the page names the version of all the rest.
+// The page names the version of all the rest. Once a copy is kept, only whole copies are served.
 
 const HOME = registration.scope;
 const FAMILY = `cardwright ${HOME} `; // a host may have other sites, and other copies of this one
@@ -24,7 +24,8 @@ async function checked(address, hash) {
 async function install() {
   const page = await fetch(HOME, { cache: "no-cache" });
   const html = await page.text();
-  if (!html.includes(ASSETS)) throw new Error("the host has another version by now");
+  if (!html.includes(ASSETS) || !html.includes("</html>"))
+    throw new Error("the host has another version by now, or only part of this one");
   const cache = await caches.open(FAMILY + ASSETS);
   const store = async ([name, hash]) =>
     cache.put(HOME + name, (await kept(HOME + name)) ?? (await checked(HOME + name, hash)));
@@ -39,11 +40,30 @@ async function activate() {
   await clients.claim();
 }
 
+const fetchPage = (address) => fetch(address, { cache: "no-cache", redirect: "manual" });
+
+// Ends when the worker of the host's version has kept all its files, or has failed to.
+async function update() {
+  await registration.update();
+  const { installing } = registration;
+  if (installing) await new Promise((done) => installing.addEventListener("statechange", done));
+}
+
+// The page of the host's version, if all of that can be had.
+async function hostsPage(address) {
+  const response = await fetchPage(address);
+  if (response.type === "opaqueredirect" || response.status === 401) return response;
+  const version = (await response.text()).match(/"(assets-\w+)\//)?.[1];
+  if (!version) return null;
+  const whole = () => caches.match(HOME, { cacheName: FAMILY + version });
+  if (!(await whole())) await update();
+  return whole();
+}
+
 async function newestPage(address) {
-  const fresh = fetch(address, { cache: "no-cache", redirect: "manual" });
+  if (!(await kept(HOME))) return fetchPage(address);
   const late = new Promise((resolve) => setTimeout(resolve, PATIENCE));
-  const response = await Promise.race([fresh, late]).catch(() => null);
-  return response && response.status < 500 ? response : ((await kept(HOME)) ?? fresh);
+  return (await Promise.race([hostsPage(address), late]).catch(() => null)) ?? kept(HOME);
 }
 
 addEventListener("install", (event) => event.waitUntil(install()));

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from cardwright.errors import ImpossibleError
 
 PYODIDE = "0.29.5"
-_NEEDED = ["beautifulsoup4", "markdown-it-py"]  # by the jobs
+_NEEDED = ["beautifulsoup4", "markdown-it-py", "openpyxl"]  # by the jobs
 # Many hosts do not know that .mjs is JavaScript.
 _TAKEN = {
     "pyodide.js": "pyodide.mjs",
@@ -69,7 +69,8 @@ def dependencies(names: Iterable[str] = _NEEDED) -> dict[str, Distribution]:
 
 def _gather(folder: Path) -> None:
     shutil.copytree(_PACKAGE, folder / "cardwright", ignore=shutil.ignore_patterns("__pycache__"))
-    if not (reference := folder / "cardwright" / "jobs" / "language.md").exists():
+    reference = folder / "cardwright" / "jobs" / "language.md"
+    if not reference.exists():
         shutil.copy(_PACKAGE.parents[1] / "docs" / "language.md", reference)  # as the wheel does
     for package in dependencies().values():
         for file in package.files or ():
@@ -79,8 +80,11 @@ def _gather(folder: Path) -> None:
 
 
 def _run(folder: Path, program: str, *arguments: str | Path) -> None:
-    if not (path := shutil.which(program)):
-        raise ImpossibleError(f"there is no {program}; install Node.js 18 or later, with npm")
+    path = shutil.which(program)
+    if not path:
+        template = "there is no {program}; install Node.js 18 or later, with npm"
+        raise ImpossibleError("no-node", template, program=program)
     done = subprocess.run([path, *arguments], cwd=folder, capture_output=True, text=True)
     if done.returncode:
-        raise ImpossibleError(f"{program} failed:\n{done.stderr.strip()}")
+        template = "{program} failed:\n{output}"
+        raise ImpossibleError("node-failed", template, program=program, output=done.stderr.strip())

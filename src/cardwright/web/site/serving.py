@@ -3,9 +3,9 @@
 import json
 from collections.abc import Callable
 
-from cardwright.budget import TooLarge
 from cardwright.jobs import JOBS
 from cardwright.jobs.answering import answer
+from cardwright.support.budget import TooLarge
 
 
 def reply(job: str, body: str, tell: Callable[[str], bool | None]) -> str:
@@ -16,15 +16,16 @@ def reply(job: str, body: str, tell: Callable[[str], bool | None]) -> str:
             raise TooLarge("memory ran out")
 
     if job not in JOBS:
-        return _error("there is no such job")
+        return _error("no-such-job", "there is no such job")
     try:
         return json.dumps(answer(job, body, progress))
     except ModuleNotFoundError as error:
         return _error(
+            "package-missing",
             f"this needs the package {error.name}, which the site does not have; "
-            "try fewer cards, or install Cardwright and run `cardwright serve`"
+            "try fewer cards, or install Cardwright and run `cardwright serve`",
         )
 
 
-def _error(message: str) -> str:
-    return json.dumps({"error": {"message": message}})
+def _error(code: str, message: str) -> str:
+    return json.dumps({"error": {"code": code, "message": message}})

@@ -25,7 +25,10 @@ export class Pool {
   run(job, body, { signal, onProgress }) {
     if (signal?.aborted) return null;
     if ([...this.#busy.values()].filter(Boolean).length >= LIMITS.JOBS_AT_ONCE)
-      return refusal(`${LIMITS.JOBS_AT_ONCE} jobs are running already; stop one, or wait`);
+      return refusal(
+        "too-many-jobs",
+        `${LIMITS.JOBS_AT_ONCE} jobs are running already; stop one, or wait`,
+      );
     return new Promise((resolve) => {
       const task = { job, body, signal, onProgress, resolve };
       signal?.addEventListener("abort", () => {

@@ -8,13 +8,16 @@ const MEMORY = Math.min(LIMITS.MEMORY_BYTES / 2, ((navigator.deviceMemory ?? 8) 
 const LARGE = MEMORY / 5; // a worker never gives memory back, so past this it is replaced
 const INSTALL = "Your text is kept. Try something smaller, or install Cardwright on a computer.";
 
-export const refusal = (message) => ({ error: { message } });
+export const refusal = (code, message) => ({ error: { code, message } });
 
+// `crash` is in the browser's own words, which come with no code.
 function whyItFailed({ crash, starved }) {
-  if (starved) return `this needs more memory than the browser will give. ${INSTALL}`;
+  if (starved)
+    return refusal("out-of-memory", `this needs more memory than the browser will give. ${INSTALL}`);
   if (/call stack|too much recursion/i.test(crash))
-    return `this is nested too deeply for the browser. ${INSTALL}`;
-  return `the job stopped unexpectedly (${crash.trim().split("\n").pop()}). Your text is kept.`;
+    return refusal("job-too-deep", `this is nested too deeply for the browser. ${INSTALL}`);
+  const last = crash.trim().split("\n").pop();
+  return refusal("job-crashed", `the job stopped unexpectedly (${last}). Your text is kept.`);
 }
 
 export class Python {
@@ -33,8 +36,8 @@ export class Python {
   }
 
   async run(job, body, onProgress) {
-    const overdue = () =>
-      this.end(refusal(`the job was stopped at the limit of ${LIMITS.SECONDS} seconds`));
+    const late = `the job was stopped at the limit of ${LIMITS.SECONDS} seconds`;
+    const overdue = () => this.end(refusal("job-too-long", late));
     const watch = setTimeout(overdue, (LIMITS.SECONDS + LIMITS.SPARE_SECONDS) * 1000);
     const said = await this.#tell({ job, body }, onProgress);
     clearTimeout(watch);
@@ -42,7 +45,7 @@ export class Python {
     if (said.crash || said.starved || said.heap > LARGE) this.end();
     const answer = said.answer && JSON.parse(said.answer);
     // A proof that runs out of memory still has a result, from a sample.
-    return said.crash || (said.starved && answer.error) ? refusal(whyItFailed(said)) : answer;
+    return said.crash || (said.starved && answer.error) ? whyItFailed(said) : answer;
   }
 
   end(answer = null) {

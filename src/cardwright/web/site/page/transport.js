@@ -27,7 +27,8 @@ export async function send(job, fields, options) {
   const body = JSON.stringify(fields);
   if (new Blob([body]).size > LIMITS.REQUEST_BYTES) {
     const limit = LIMITS.REQUEST_BYTES.toLocaleString("en");
-    return refusal(`this is too large for the page, whose limit is ${limit} bytes`);
+    const message = `this is too large for the page, whose limit is ${limit} bytes`;
+    return refusal("request-too-large", message);
   }
   return (await answeredAhead(job, fields)) ?? pool.run(job, body, options);
 }

@@ -1,0 +1,1 @@
+"""One file for each command. `cardwright.cli` has the table of them."""

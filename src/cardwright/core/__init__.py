@@ -1,0 +1,1 @@
+"""The core language, which stands between the checked tree and every engine."""

@@ -1,0 +1,99 @@
+"""The result of a design."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, Literal, NamedTuple
+
+from cardwright.cards.card import Card
+from cardwright.perform.choosers.chooser import Choice, plain_json
+from cardwright.perform.performance import FORMAT
+from cardwright.prove.proof import fraction_json
+
+Verdict = Literal["found", "best", "impossible", "undecided"]
+
+
+class Blank(NamedTuple):
+    """One `decide`, as it is written."""
+
+    line: int
+    kind: Literal["value", "moves", "order"]
+    name: str | None  # the variable of a value
+    knowing: tuple[str, ...]
+
+
+class Decision(NamedTuple):
+    """One row of one blank. Cards are text, and moves are the statements as written."""
+
+    blank: Blank
+    knowing: tuple[Any, ...]
+    outcome: Any
+    copy: int = 1  # which of the options with these faces, where the pack has twins
+
+    @property
+    def line(self) -> int:
+        return self.blank.line
+
+    def as_json(self) -> dict[str, Any]:
+        known, outcome = plain_json(self.knowing), plain_json(self.outcome)
+        return {"line": self.line, "knowing": known, "outcome": outcome, "copy": self.copy}
+
+
+class Unserved(NamedTuple):
+    """Known values for which nothing works."""
+
+    blank: Blank
+    knowing: tuple[Any, ...]
+
+    def as_json(self) -> dict[str, Any]:
+        return {"line": self.blank.line, "knowing": plain_json(self.knowing)}
+
+
+@dataclass(frozen=True)
+class Design:
+    """A finished routine, whose text the prover has judged."""
+
+    routine: str = field(repr=False)
+    probability: Fraction
+    decisions: tuple[Decision, ...] = field(repr=False)
+    moves: int
+    stack: tuple[Card, ...] | None = field(default=None, repr=False)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "routine": self.routine,
+            "probability": fraction_json(self.probability),
+            "moves": self.moves,
+            "decisions": [decision.as_json() for decision in self.decisions],
+        }
+
+
+@dataclass(frozen=True)
+class Designs:
+    """What the search came to. docs/design.md describes each field."""
+
+    verdict: Verdict
+    designs: tuple[Design, ...] = ()
+    complete: bool = False
+    unserved: tuple[Unserved, ...] = field(default=(), repr=False)
+    runs: tuple[tuple[Choice, ...], ...] = field(default=(), repr=False)
+    reason: str | None = field(default=None, repr=False)
+    fewest_moves: int = field(default=0, repr=False)
+    ruled_out: int = field(default=0, repr=False)
+    obstacle: str | None = field(default=None, repr=False)
+    warnings: tuple[str, ...] = field(default=(), repr=False)
+
+    def as_json(self) -> dict[str, Any]:
+        """What `design --json` prints."""
+        return {
+            "format": FORMAT,
+            "verdict": self.verdict,
+            "complete": self.complete,
+            "designs": [design.as_json() for design in self.designs],
+            "unserved": [row.as_json() for row in self.unserved],
+            "runs": [[choice.as_json() for choice in run] for run in self.runs],
+            "reason": self.reason,
+            "fewest_moves": self.fewest_moves,
+            "ruled_out": self.ruled_out,
+            "obstacle": self.obstacle,
+            "warnings": list(self.warnings),
+        }

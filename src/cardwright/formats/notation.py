@@ -1,0 +1,422 @@
+"""Read a list of cards as people write it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from functools import lru_cache
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from cardwright import limits
+from cardwright.cards.card import Card, Laid, face_of, labelled, numbered
+from cardwright.cards.deck import (
+    AnyDeck,
+    Deck,
+    deck_named,
+    deck_names,
+    in_one_order,
+    layout,
+    stacks,
+)
+from cardwright.cards.words import fold
+from cardwright.errors import (
+    AmbiguousError,
+    CardwrightError,
+    Message,
+    UnreadableError,
+    WrongTypeError,
+    quoted,
+)
+from cardwright.formats.spellings import Spellings, decks_to_try, likely_meaning, spellings
+from cardwright.formats.tokens import phrase_of, tokens_in
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+_PASTED = re.compile(r"[\s\ufeff]*(?:\[.*\]|\(.*\))\s*", re.DOTALL)
+_LIST_MARKS = re.compile(r"""[][()"“”]|(?<!\w)['‘’]|['‘’](?!\w)""")
+_THOUSANDS = re.compile(r"(?<![^\s;.])[-+]?[0-9]{1,3}(?:,[0-9]{3})+(?![^\s;.])(?:\.[0-9]+)?")
+_WHOLE_NUMBERS = re.compile(r"[-0-9\s]*")
+_NUMBERS_AND_COMMAS = re.compile(r"[-0-9\s,]*")
+_STRAY_MINUS = re.compile(r"-(?:(?![0-9])|(?<=[0-9]-))")
+_LONG_TEXT = 2 * 10**6  # from here NumPy repays the time it takes to import
+_WHOLE_RANGE = re.compile(r"\s*(-?[0-9]{1,100})\s*\.\.\s*(-?[0-9]{1,100})\s*")
+_COUNT = re.compile(r"([0-9]+)[xX×]")
+_INSTEAD = {
+    Card: "put one card in a list",
+    Deck: "for all its cards, use `Pile.full(deck)`",
+    int: "for numbered cards, write a range such as `1..52`",
+}
+
+
+class BadCard(UnreadableError):
+    """An unreadable card, with its place in the text so that a routine can mark it."""
+
+    def __init__(self, problem: Message, where: str, hint: str, start: int, end: int) -> None:
+        super().__init__(_placed(problem, where, hint))
+        self.problem, self.hint, self.start, self.end = problem, hint, start, end
+
+
+def _placed(problem: Message, where: str, hint: str) -> Message:
+    """The same code and fields, with the place in the list if that is known."""
+    template = problem.template + " ({where})" if where else problem.template
+    return Message(problem.code, template, hint, **problem.fields, where=where)
+
+
+def read_cards(
+    cards: str | Iterable[object], deck: Deck | None = None, limit: int = limits.CARDS_IN_A_PILE
+) -> list[Laid]:
+    """The cards in a text, or in a list that holds one card in each item."""
+    if isinstance(cards, str):
+        return as_ranks(Reader(cards, deck, limit).cards())
+    if not isinstance(cards, Iterable) or isinstance(cards, bytes):
+        template = "cards come as a list or as text, not as {given:quoted}"
+        hint = _INSTEAD.get(type(cards), "")
+        raise WrongTypeError("not-cards", template, hint=hint, given=repr(cards))
+    laid: list[Laid] = []
+    for item in cards:
+        limits.check(len(laid) + 1, limit, "cards")
+        laid.append(read_card(item, deck, f"card {len(laid) + 1}"))
+    return as_ranks(in_one_order(laid))
+
+
+def read_card(card: object, deck: AnyDeck | None = None, where: str = "") -> Laid:
+    """Exactly one card."""
+    deck = None if deck is None else Deck.load(deck)
+    if isinstance(card, str):
+        try:
+            return _remembered(card, deck)
+        except UnreadableError:
+            return _one_card(card, deck, where)  # again, to name the place
+    if isinstance(card, Card | Laid):
+        face, up = card if isinstance(card, Laid) else (card, True)
+        return Laid(layout(deck).adopted(face) if deck else face, up)
+    if isinstance(card, Integral) and not isinstance(card, bool):
+        limits.check(int(card).bit_length() * 3 // 10, limits.DIGITS, "digits in a number")
+        return Laid(numbered(int(card)), True)
+    if isinstance(card, float | Decimal) and Decimal(card).is_finite():
+        number = Decimal(str(card))
+        limits.check(abs(number.adjusted()), limits.DIGITS, "digits in a number")
+        return Laid(numbered(number), True)
+    template = "{given:quoted} ({where}) is not a card" if where else "{given:quoted} is not a card"
+    raise WrongTypeError("not-a-card", template, given=repr(card), where=where)
+
+
+def _one_card(text: str, deck: Deck | None, where: str = "") -> Laid:
+    cards = Reader(text, deck, limits.CARDS_IN_A_PILE, where).cards()
+    if len(cards) != 1:
+        subject = "{text:quoted} ({where})" if where else "{text:quoted}"
+        template = subject + " is {count} cards where one is needed"
+        raise UnreadableError("not-one-card", template, text=text, where=where, count=len(cards))
+    return cards[0]
+
+
+_remembered = lru_cache(maxsize=1024)(_one_card)
+
+
+def without_quotes(laid: Laid, deck: Deck | None) -> Laid:
+    """In a file, the quotes round a card's own name or a number are the file's, not a label's."""
+    is_a_label = laid.up and face_of(laid.card).kind == "label"
+    return is_a_label and under_its_own_name(str(laid.card), deck) or laid
+
+
+@lru_cache(maxsize=1024)
+def under_its_own_name(text: str, deck: Deck | None) -> Laid | None:
+    """The card or number that the text stands for, unless that is only another name for it."""
+    try:
+        cards = Reader(text, deck, 1, "", hints=False).cards()
+    except CardwrightError:
+        return None
+    if deck is not None and phrase_of(tokens_in(text)) in spellings(deck, True).other_names:
+        return None
+    return cards[0] if cards and face_of(cards[0].card).kind != "rank" else None
+
+
+def whole_range(text: str) -> range | None:
+    """The numbers, if the text is one range of them."""
+    ends = _WHOLE_RANGE.fullmatch(text)
+    return _through(int(ends[1]), int(ends[2])) if ends else None
+
+
+def read_whole_numbers(text: str) -> "range | list[int] | NDArray[Any] | None":
+    """A quick reading of a text that is one range or only whole numbers; otherwise None."""
+    span = whole_range(text)
+    if span:
+        return span
+    pasted = text.lstrip().startswith("[") and text.rstrip().endswith("]")
+    if pasted:
+        text = text.strip()[1:-1]
+    if "," in text and _NUMBERS_AND_COMMAS.fullmatch(text):
+        _refuse_thousands(text, pasted)
+        text = text.replace(",", " ")
+    if not _WHOLE_NUMBERS.fullmatch(text):
+        return None
+    if len(text) > _LONG_TEXT and (array := _as_array(text)) is not None:
+        return array
+    try:
+        numbers = list(map(int, text.split()))
+    except ValueError:
+        return None
+    too_long = numbers and max(max(numbers), -min(numbers)) > 10**limits.DIGITS
+    return None if too_long else numbers
+
+
+def _as_array(text: str) -> "NDArray[Any] | None":
+    """A tenth of the memory of a list. None where NumPy would read anything differently."""
+    odd_space = not text.isascii() or any(space in text for space in "\x1c\x1d\x1e\x1f")
+    if odd_space or text.isspace() or _STRAY_MINUS.search(text):
+        return None
+    import numpy as np
+
+    array = np.fromstring(text, dtype=np.int64, sep=" ")
+    # NumPy gives a number that is too long as the largest there is.
+    return array if array.min() > -(10**18) and array.max() < 10**18 else None
+
+
+class Item(NamedTuple):
+    """One entry of a list: a card, a range or a named deck, with any count of copies."""
+
+    cards: list[Laid]
+    text: str
+    start: int
+    counted: bool
+    after_a_comma: bool
+    once: list[Laid]  # without the copies
+
+
+class Reader:
+    """One pass over the words of a text."""
+
+    other_names = False  # with no deck given, `Sun` is likelier a word than a card
+
+    def __init__(
+        self, text: str, deck: Deck | None, limit: int, where: str | None = None, hints: bool = True
+    ) -> None:
+        pasted = _PASTED.fullmatch(text)
+        if pasted:
+            text = _LIST_MARKS.sub(" ", text)
+        _refuse_thousands(text, bool(pasted), where)
+        self.text, self.deck, self.limit, self.where = text, deck, limit, where
+        self.hints = hints
+        self.first_deck = next(decks_to_try(deck))
+        self.tokens = tokens_in(text)
+        self.at = 0
+        self.read: list[Laid] = []
+
+    def cards(self) -> list[Laid]:
+        while self.at < len(self.tokens):
+            self._entry()
+        return self.read
+
+    def items(self) -> list[Item]:
+        """The same cards, entry by entry."""
+        items = []
+        while self.at < len(self.tokens):
+            first, before = self.tokens[self.at], len(self.read)
+            counted, once = self._entry()
+            text = " ".join(self.text[first.start : self.tokens[self.at - 1].end].split())
+            cards = self.read[before:]
+            items.append(Item(cards, text, first.start, counted, first.after_a_comma, once))
+        return items
+
+    def _entry(self) -> tuple[bool, list[Laid]]:
+        """Read one entry. Gives whether it had a count, and the cards that it names."""
+        count = self._count()
+        first = self.at
+        down = self._accept("~")
+        cards = self._item()
+        if self._accept(".."):
+            self._accept("~")
+            cards = self._range(cards, self._item(), first)
+        copies = 1 if count is None else count
+        limits.check(len(self.read) + len(cards) * copies, self.limit, "cards")
+        if down:
+            cards = [Laid(laid.card, False) for laid in cards]
+        if self.deck and layout(self.deck).named:
+            cards = [Laid(layout(self.deck).adopted(card), up) for card, up in cards]
+        self.read += cards * copies
+        return count is not None, cards
+
+    def _count(self) -> int | None:
+        """Step over `4x` or `4 x`. A deck's own words come first, should `4X` be a card."""
+        word, length = self.tokens[self.at].text, 1
+        if word.isdecimal() and self._word(1) in ("x", "×"):
+            word, length = word + "x", 2
+        found = _COUNT.fullmatch(word)
+        if not found or self.first_deck.word(self.tokens[self.at + length - 1].text):
+            return None
+        first = self.at
+        self.at += length
+        if self.at == len(self.tokens) or self.tokens[self.at].after_a_comma:
+            hint = "copies are written like `4x AS`"
+            raise self._bad(first, "no-card-after", "{text:quoted} needs a card after it", hint)
+        limits.check(len(found[1]), limits.DIGITS, "digits in a number")
+        return int(found[1])
+
+    def _accept(self, mark: str) -> bool:
+        found = self._word(0) == mark
+        self.at += found
+        return found
+
+    def _word(self, ahead: int) -> str:
+        index = self.at + ahead
+        return fold(self.tokens[index].text) if index < len(self.tokens) else ""
+
+    def _item(self) -> list[Laid]:
+        first = self.at
+        if first == len(self.tokens):
+            raise self._bad(first - 1, "no-card-after", "{text:quoted} needs a card after it")
+        token = self.tokens[first]
+        found = self._long_name(self.first_deck)
+        if found:
+            return found
+        if self._word(1) != "of":
+            self.at += 1
+            found = self.first_deck.word(token.text) or self._named(first)
+            if found:
+                return found
+            if token.kind == "label":
+                label = " ".join(token.text[1:-1].split())
+                if not label or not label.isprintable():
+                    hint = "a label needs printable text"
+                    raise self._bad(first, "bad-label", "{text:quoted} is not a label", hint)
+                return [Laid(labelled(label), True)]
+            self.at = first
+        for other in decks_to_try(self.deck, self.other_names):
+            found = self._long_name(other)
+            if found:
+                return found
+            card = other.names.get(phrase_of([token]))
+            if card and face_of(card).kind == "extra":
+                self.at += 1
+                return [Laid(card, True)]
+        return self._unknown(first)
+
+    def _unknown(self, first: int) -> list[Laid]:
+        words = 3 if self._word(1) == "of" else 2 if self.tokens[first].text == "The" else 1
+        self.at = min(first + words, len(self.tokens))
+        written = " ".join(token.text for token in self.tokens[first : self.at])
+        hint = likely_meaning(written, self.deck) if self.hints else ""
+        if re.fullmatch(r"[x×*][0-9]+|[0-9]+[x×*].*|\*", written, re.IGNORECASE):
+            hint = "copies are written like `4x AS`, with the count first and a space after it"
+        raise self._bad(first, "bad-card", "cannot read {text:quoted} as a card", hint)
+
+    def _long_name(self, deck: Spellings) -> list[Laid]:
+        if self.at + 1 < len(self.tokens):
+            for length in deck.lengths.get(phrase_of([self.tokens[self.at]])[0], ()):
+                words = self.tokens[self.at : self.at + length]
+                card = deck.names.get(phrase_of(words))
+                if card:
+                    self.at += len(words)
+                    return [Laid(card, True)]
+        return []
+
+    def _named(self, first: int) -> list[Laid]:
+        """A whole deck or stack. The name of a user's deck may be several words."""
+        if self.deck:
+            name = phrase_of(tokens_in(self.deck.name))
+            if phrase_of(self.tokens[first : first + len(name)]) == name:
+                self.at = first + len(name)
+                return [Laid(card, True) for card in self.deck.cards]
+        cards = named_cards(fold(self.tokens[first].text), self.deck)
+        if self.deck and not all(card in layout(self.deck).own for card, _ in cards):
+            hint = f"for all of that deck, write {quoted(self.deck.name)}"
+            template = "{text:quoted} holds cards that are not in the deck given"
+            raise self._bad(first, "cards-of-another-deck", template, hint)
+        return cards
+
+    def _range(self, start: list[Laid], end: list[Laid], first: int) -> list[Laid]:
+        if len(start) == len(end) == 1:
+            (one, up), (other, _) = start[0], end[0]
+            cards = card_range(one, other, self.limit)
+            if cards is not None:
+                return [Laid(card, up) for card in cards]
+        hint = "a range runs between two whole numbers, two ranks, or two cards of one suit"
+        raise self._bad(first, "bad-range", "cannot read {text:quoted} as a range", hint)
+
+    def _bad(
+        self, first: int, code: str, template: str, hint: str = "", counted: bool = True
+    ) -> BadCard:
+        """The template's one field is the `text` from that word to the last one read."""
+        start, end = self.tokens[first].start, self.tokens[self.at - 1].end
+        where = self.where
+        if where is None:
+            where = _line_of(self.text, start) + f"card {len(self.read) + 1}" * counted
+            where = where.removesuffix(", ")
+        return BadCard(Message(code, template, text=self.text[start:end]), where, hint, start, end)
+
+
+def card_range(one: Card, other: Card, limit: int) -> Iterable[Card] | None:
+    """The cards from one to the other, either way, or None if they make no range."""
+    a, b = face_of(one), face_of(other)
+    if a.kind == b.kind == "number" and isinstance(a.value, int) and isinstance(b.value, int):
+        limits.check(abs(a.value - b.value) + 1, limit, "cards")
+        return map(numbered, _through(a.value, b.value))
+    deck = a.deck or b.deck
+    if deck is None or "label" in (a.kind, b.kind):
+        return None
+    cards = layout(deck)
+    if a.kind == "extra":
+        line = list(cards.extras)
+    elif a.suit is not None:
+        suit = cards.design.suits.index(a.suit)
+        line = [cards.card(rank, suit) for rank in cards.rank_order]
+    else:
+        line = [cards.bare_ranks[rank] for rank in cards.rank_order]
+        one, other = (_as_rank(end, deck) for end in (one, other))
+    if one not in line or other not in line:
+        return None
+    return [line[index] for index in _through(line.index(one), line.index(other))]
+
+
+def _through(first: int, last: int) -> range:
+    return range(first, last + 1) if first <= last else range(first, last - 1, -1)
+
+
+def named_cards(name: str, deck: Deck | None = None) -> list[Laid]:
+    """The cards of a built-in deck or stack, or none if there is no such name."""
+    if name in deck_names():
+        return read_cards(deck_named(name).cards, deck)
+    return read_cards(read_cards(stacks()[name]["cards"]), deck) if name in stacks() else []
+
+
+def as_ranks(cards: list[Laid]) -> list[Laid]:
+    """Among bare ranks such as A and K, the numbers 2 to 10 are ranks too."""
+    deck = next((face.deck for card, _ in cards if (face := face_of(card)).kind == "rank"), None)
+    return cards if deck is None else [Laid(_as_rank(card, deck), up) for card, up in cards]
+
+
+def _as_rank(card: Card, deck: Deck) -> Card:
+    if face_of(card).kind != "number":
+        return card
+    cards, rank = layout(deck), spellings(deck, True).rank_index.get(str(card))
+    by_value = rank is not None and not cards.design.rank_codes
+    return cards.bare_ranks[rank or 0] if by_value else cards.own.get(card, card)
+
+
+def _line_of(text: str, offset: int) -> str:
+    several = len(text.strip().splitlines()) > 1
+    return f"line {len((text[:offset] + '.').splitlines())}, " if several else ""
+
+
+def _refuse_thousands(text: str, pasted: bool = False, where: str | None = None) -> None:
+    for match in _grouped_numbers(text):
+        word = match[0]
+        if pasted and ",0" not in word:
+            continue
+        where = where or f"{_line_of(text, match.start())}character {match.start() + 1}"
+        raise AmbiguousError(
+            "number-or-several",
+            "{text:quoted} ({where}) could be one number or several; write {number:quoted} for "
+            "one, or put a space after each comma",
+            text=word,
+            where=where,
+            number=word.replace(",", ""),
+        )
+
+
+def _grouped_numbers(text: str) -> Iterator[re.Match[str]]:
+    """Words such as `1,000`. Alone, `100,200,300` is plainly a list."""
+    for match in _THOUSANDS.finditer(text):
+        if match[0] != text.strip() or not re.fullmatch(r"([1-9][0-9]{2},?)+", match[0]):
+            yield match

@@ -1,0 +1,58 @@
+"""Find an `all`, `some` or `distinct` whose list is empty in every run, and so says nothing.
+
+Random runs clear most. For each of the rest, the prover is asked whether any run reaches its body.
+"""
+
+from collections.abc import Collection, Hashable, Iterator
+
+from cardwright.errors import Message, quoted
+from cardwright.language import tree
+from cardwright.language.source import Mistake
+from cardwright.perform.script import Script
+from cardwright.prove.explore.explorer import Faulty
+from cardwright.prove.explore.loops import LoopExplorer
+from cardwright.prove.state.context import Context
+from cardwright.prove.tuning import Tuning
+from cardwright.support.budget import Budget
+
+EMPTY = "always-empty"  # the mistake's code
+
+
+def probes_of(script: Script) -> set[Hashable]:
+    """For random runs to reach."""
+    return {(each, part) for each in _summaries(script) for part in ("list", "body")}
+
+
+def always_empty(
+    script: Script, probed: Collection[Hashable], budget: Budget, tuning: Tuning
+) -> Iterator[Mistake]:
+    """`probed` is what random runs reached."""
+
+    def is_reached(probe: Hashable) -> bool:
+        if probe in probed:
+            return True
+        keeping = script.keeping._replace(probes=[probe])
+        try:
+            LoopExplorer(Context(script.program, keeping, None, budget, tuning)).explore()
+        except Faulty:  # a proof's machine stops at the first probe
+            return True
+        return False
+
+    for each in _summaries(script):
+        if not is_reached((each, "body")) and is_reached((each, "list")):
+            template = "this {name:quoted} is over an empty list in every run"
+            items = quoted(script.program.source.text(each.items.span))
+            hint = f"it would say nothing, so look at {items}"
+            if each.filtered:
+                hint += " and its filter"
+            yield Mistake.at(each.span, Message(EMPTY, template, name=each.name), hint)
+
+
+def _summaries(script: Script) -> list[tree.Each]:
+    found = []
+    for statement in tree.statements(script.program.block):
+        if not isinstance(statement, tree.Measure) or statement is script.keeping.measure:
+            for node in tree.within(statement.expressions()):
+                if isinstance(node, tree.Each) and node.name in tree.VACUOUS:
+                    found.append(node)
+    return found

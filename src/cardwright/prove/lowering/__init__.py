@@ -1,1 +1,0 @@
-"""Rewrite a routine, however it is worded, as small steps on fixed places."""

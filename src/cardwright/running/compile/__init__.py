@@ -1,1 +1,0 @@
-"""From a checked tree to functions of a table."""

@@ -1,0 +1,1 @@
+"""What any part may need: limits on time and memory, seeds, checks of arguments, and streams."""
