@@ -48,6 +48,13 @@ class Unserved(NamedTuple):
         return {"line": self.blank.line, "knowing": plain_json(self.knowing)}
 
 
+class Aim(NamedTuple):
+    """A `maximise` or a `minimise`."""
+
+    greatest: bool
+    text: str  # of its expression
+
+
 @dataclass(frozen=True)
 class Design:
     """A finished routine, whose text the prover has judged."""
@@ -57,11 +64,13 @@ class Design:
     decisions: tuple[Decision, ...] = field(repr=False)
     moves: int
     stack: tuple[Card, ...] | None = field(default=None, repr=False)
+    mean: Fraction | None = field(default=None, repr=False)  # of what it makes greatest or least
 
     def as_json(self) -> dict[str, Any]:
         return {
             "routine": self.routine,
             "probability": fraction_json(self.probability),
+            "mean": fraction_json(self.mean),
             "moves": self.moves,
             "decisions": [decision.as_json() for decision in self.decisions],
         }
@@ -81,6 +90,7 @@ class Designs:
     ruled_out: int = field(default=0, repr=False)
     obstacle: str | None = field(default=None, repr=False)
     warnings: tuple[str, ...] = field(default=(), repr=False)
+    aim: Aim | None = field(default=None, repr=False)
 
     def as_json(self) -> dict[str, Any]:
         """What `design --json` prints."""
@@ -96,4 +106,5 @@ class Designs:
             "ruled_out": self.ruled_out,
             "obstacle": self.obstacle,
             "warnings": list(self.warnings),
+            "aim": self.aim and self.aim._asdict(),
         }

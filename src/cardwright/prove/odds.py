@@ -26,6 +26,17 @@ class Row(NamedTuple):
         }
 
 
+class Remainder(NamedTuple):
+    """The values that have no row, since they go on without end: `value` and all beyond it."""
+
+    value: int
+    upward: bool  # they are `value` or more; or else `value` or less
+    probability: Fraction
+
+    def as_json(self) -> dict[str, Any]:
+        return self._asdict() | {"probability": fraction_json(self.probability)}
+
+
 @dataclass(frozen=True)
 class Distribution:
     """The table of one measure. One that `of` added has no line."""
@@ -38,6 +49,9 @@ class Distribution:
     mean_estimate: Estimate | None = field(default=None, repr=False)
     obstacle: Obstacle | None = field(default=None, repr=False)
     no_chances: str | None = field(default=None, repr=False)
+    remainder: Remainder | None = field(default=None, repr=False)
+    times: tuple[Distribution, ...] = field(default=(), repr=False)  # if a run meets it again
+    more_times: bool = field(default=False, repr=False)  # some run meets it more often than that
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -49,6 +63,9 @@ class Distribution:
             "rows": [row.as_json() for row in self.rows],
             "obstacle": self.obstacle and self.obstacle.as_json(),
             "no_chances": self.no_chances,
+            "remainder": self.remainder and self.remainder.as_json(),
+            "times": [each.as_json() for each in self.times],
+            "more_times": self.more_times,
         }
 
 
