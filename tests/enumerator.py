@@ -115,11 +115,28 @@ def union(*many):
     return whole
 
 
+def plain_solve(matrix, constants):
+    """The x for which x = constants + matrix x, by Gauss and Jordan on the whole matrix."""
+    rows = [
+        [*(Fraction(i == j) - entry for j, entry in enumerate(row)), Fraction(constant)]
+        for i, (row, constant) in enumerate(zip(matrix, constants, strict=True))
+    ]
+    for i in range(len(rows)):
+        pivot = next(n for n in range(i, len(rows)) if rows[n][i])
+        rows[i], rows[pivot] = rows[pivot], rows[i]
+        rows[i] = [entry / rows[i][i] for entry in rows[i]]
+        for n, row in enumerate(rows):
+            if n != i and row[i]:
+                rows[n] = [a - row[i] * b for a, b in zip(row, rows[i], strict=True)]
+    return [row[-1] for row in rows]
+
+
 class Enumerator:
     """A set of tables maps each to (its chance, its number of runs)."""
 
-    def __init__(self, text, by=(), most=2_500, measure=None):
-        """`measure` is the number of the one that counts, from 0."""
+    def __init__(self, text, by=(), most=2_500, measure=None, time=1):
+        """`measure` is the number of the one that counts, from 0, at this `time`."""
+        self.time = time
         self.program = parse(text, "test", None)
         self.block = self.program.block
         self.by, self.work, self.endless = by, most, False
@@ -128,6 +145,7 @@ class Enumerator:
         every = list(tree.statements(self.block))
         self.claims = {s for s in every if isinstance(s, tree.Claim | tree.Determines)}
         self.measure = None if measure is None else self.program.measures[measure]
+        self.by_luck = False  # only luck ends some loop
         self.spoilt = False  # the measure made some run fail
         self.had_items, self.judged, self.false_claim = {}, set(), False
         self.unbounded = any(isinstance(s, tree.RepeatAny) for s in every)
@@ -146,7 +164,7 @@ class Enumerator:
             return Answer("error")
         runs = (
             None
-            if self.unbounded or self.endless
+            if self.unbounded or self.endless or self.by_luck
             else sum(n for _, n in [*passed.values(), *failed.values()])
         )
         by = dict(self.shares(passed, failed, self.by[:1])) if self.by else None
@@ -408,25 +426,30 @@ class Enumerator:
             return groups[False], self.run(s.body, groups[True], here)
 
         saved = {how: dict(found) for how, found in self.ended.items()}
-        leads_to, free, waiting, exits = {}, set(), list(tables), {}
+        leads_to, free, waiting = {}, set(), list(tables)
         while waiting:
             if (table := waiting.pop()) not in leads_to:
                 endings = self.endings
                 left, leads_to[table] = one_round({table: (Fraction(1), 1)})
                 waiting += leads_to[table]
-                exits |= left
                 free |= {table} if left or self.endings != endings else set()
         while more := {t for t in leads_to.keys() - free if free & leads_to[t].keys()}:
             free |= more
         circling = set(free)
         while last := {t for t in circling if not circling & leads_to[t].keys()}:
             circling -= last
-        if circling:
-            self.unbounded = True
-            for table in leads_to.keys() - free:
-                self.end("failed", table, (Fraction(1), 1))
-            return exits
         self.ended, exits = saved, {}
+        if circling:
+            self.by_luck, order = True, list(free)
+            if len(order) > 150:
+                raise TooBig
+            moves = [[leads_to[a].get(b, [0])[0] for a in order] for b in order]
+            visits = plain_solve(moves, [tables.get(table, [0])[0] for table in order])
+            exits, after = one_round({t: (n, 1) for t, n in zip(order, visits, strict=True)})
+            for table, weights in [*tables.items(), *after.items()]:
+                if table not in free:
+                    self.end("failed", table, weights)
+            return exits
         while tables:
             for table in tables.keys() - free:
                 self.end("failed", table, tables[table])
@@ -449,6 +472,9 @@ class Enumerator:
     def measured(self, t):
         if "measure" in dict(t.by):
             return t
+        earlier = sum(name.startswith("met ") for name, _ in t.by)
+        if earlier < self.time - 1:
+            return t.noting(f"met {earlier}", "")
         try:
             return t.noting("measure", repr(self.seen(self.value(self.measure.value, t))))
         except Fails:

@@ -38,6 +38,8 @@ EXAMPLES = {
     "match": SHUFFLED + "claim some(rank(c) == rank(hand[1]) for c in hand[2..4])",
     "fold": SHUFFLED + "claim sum(value(c) for c in hand[1..3]) < 7",
     "narrow": SHUFFLED + "choose v from 1..3\nclaim value(hand[1]) == v",
+    "clamp": SHUFFLED + "let n = 0\nwhile size(hand) > 1 and red(hand[1]):\n"
+    "  if black(hand[2]): cut 1\n  else: deal 1 to p\n  let n = n + 1\nclaim n < 2",
     "schedule": SHUFFLED + "claim value(hand[1]) + 2 * value(hand[2]) < 3 * value(hand[3])",
     "cull": SHUFFLED + "deal 3 to p\nsort p by value\nclaim red(p[1])",
     "unmix": "start AS AH 2H 3C\nriffle\nshuffle\nclaim red(hand[1])",

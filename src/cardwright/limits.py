@@ -24,6 +24,8 @@ CALLS = 200
 PILES_IN_A_ROW = 100
 PARTS_IN_FUNCTIONS = 100_000  # with each function written out wherever it is used
 STEPS = 2 * 10**6
+TIMES_MEASURED = 60
+RANDOM_RUNS = 10**9
 LIST_ITEMS = 10**6
 LARGEST_NUMBER: int = 10**DIGITS
 

@@ -160,9 +160,13 @@ class Routine:
         time_limit: float = limits.SECONDS,
         seed: Seed = 0,
         progress: Callable[[str], None] | None = None,
+        early: Callable[[Proof], None] | None = None,
     ) -> Proof:
-        """Decide the claims over all runs. `by` names a choice or two, by variable or line."""
-        return proved(self, by, seed, Budget(seconds(time_limit), progress))
+        """Decide the claims over all runs. `by` names a choice or two, by variable or line.
+
+        `early` is given a first estimate, if the answer is slow to come.
+        """
+        return proved(self, by, seed, Budget(seconds(time_limit), progress), early)
 
     def odds(
         self,
@@ -172,12 +176,15 @@ class Routine:
         time_limit: float = limits.SECONDS,
         seed: Seed = 0,
         progress: Callable[[str], None] | None = None,
+        runs: int | None = None,
+        early: Callable[[Odds], None] | None = None,
     ) -> Odds:
         """The chance of each value of each `measure`. `of` adds more measures at the end.
 
-        `by` names a choice, and gives the odds for each of its outcomes too.
+        `by` names a choice, and gives the odds for each of its outcomes too. With `runs` they
+        are only estimated, from that many. `early` is as for `prove`.
         """
-        return odds_of(self, of, by, seed, Budget(seconds(time_limit), progress))
+        return odds_of(self, of, by, seed, Budget(seconds(time_limit), progress), runs, early)
 
     def design(
         self,
@@ -236,7 +243,13 @@ def parsed(
     return Routine(parse(text, name, None if deck is None else Deck.load(deck), start, budget))
 
 
-def proved(routine: Routine, by: By, seed: Seed, budget: Budget) -> Proof:
+def proved(
+    routine: Routine,
+    by: By,
+    seed: Seed,
+    budget: Budget,
+    early: Callable[[Proof], None] | None = None,
+) -> Proof:
     from cardwright.prove.prover import Prover
 
     names, seed = choice_names(by), seed_to_record(seed)
@@ -245,7 +258,7 @@ def proved(routine: Routine, by: By, seed: Seed, budget: Budget) -> Proof:
             routine._performer = Performer(routine._program, Keeping(), budget)
     except TooLarge as large:
         return unread(large)
-    return Prover(routine._performer, names or None, budget, seed).prove()
+    return Prover(routine._performer, names or None, budget, seed).prove(early)
 
 
 def choice_names(by: By) -> tuple[str, ...]:
@@ -254,7 +267,15 @@ def choice_names(by: By) -> tuple[str, ...]:
     return tuple(dict.fromkeys(fold(str(name)) for name in given))
 
 
-def odds_of(routine: Routine, of: object, by: By, seed: Seed, budget: Budget) -> Odds:
+def odds_of(
+    routine: Routine,
+    of: object,
+    by: By,
+    seed: Seed,
+    budget: Budget,
+    runs: int | None = None,
+    early: Callable[[Odds], None] | None = None,
+) -> Odds:
     from cardwright.prove.measuring import find_odds, out_of_time
 
     name, *others = choice_names(by) or [None]
@@ -262,6 +283,11 @@ def odds_of(routine: Routine, of: object, by: By, seed: Seed, budget: Budget) ->
         template = "the odds are split by one choice, not by {count}"
         hint = "a proof can be split by two"
         raise UnreadableError("odds-split-count", template, hint=hint, count=1 + len(others))
+    if runs is not None:
+        runs = whole(runs, "a number of runs")
+        if runs < 1:
+            raise WrongTypeError("no-runs", "a number of runs is 1 or more, not {runs}", runs=runs)
+        limits.check(runs, limits.RANDOM_RUNS, "random runs")
     texts = [] if of is None else [of]
     if isinstance(of, Iterable) and not isinstance(of, str):
         texts = list(of)
@@ -273,7 +299,7 @@ def odds_of(routine: Routine, of: object, by: By, seed: Seed, budget: Budget) ->
         program = routine._program.adding(list(map(str, texts)), budget)
     except TooLarge as large:
         return out_of_time(large)
-    return find_odds(program, budget, seed_to_record(seed), by=name)
+    return find_odds(program, budget, seed_to_record(seed), by=name, runs=runs, early=early)
 
 
 def designed(

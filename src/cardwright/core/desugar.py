@@ -35,6 +35,7 @@ class Keeping(NamedTuple):
 
     claims: bool = True
     measure: tree.Measure | None = None  # the one that is recorded; no other can stop a run
+    time: int = 1  # the time that it is met which counts
     watched: bool = False  # each statement is shown once it is done
     probes: Collection[Hashable] = ()  # as for `Expressions`
     required: Collection[tree.Statement] = ()  # each a `let` that fails the run if it gives false
@@ -55,7 +56,10 @@ class Desugared:
         self._own_slots: list[int] = []  # of the procedure that is being desugared
         # The pile that moves act on here, and those that it may be.
         self._pile, self._acts_on = self.builder.const(tree.STARTING), frozenset([tree.STARTING])
+        self._times = self.core.slot(NUMBER) if keeping.time > 1 else None  # of the measure
         self.core.block = self._block(program.block)
+        if self._times is not None:
+            self.core.block.insert(0, ins.Let(program.block[0], self._times, self.builder.zero))
 
     def aside(self, node: tree.Expression) -> Term:
         return self._onlooker.value(node)
@@ -166,9 +170,18 @@ class Desugared:
                 seen = [terms.value(each) for each in statement.seen]
                 return [ins.Determines(statement, seen, terms.value(statement.secret))]
             case tree.Measure() if statement is self._keeping.measure:
-                return [ins.Record(statement, terms.value(statement.value))]
+                return self._measure(statement)
         assert isinstance(statement, tree.Say | tree.Measure), statement
         return []
+
+    def _measure(self, measure: tree.Measure) -> Block:
+        builder, record = self.builder, ins.Record(measure, self._terms.value(measure.value))
+        if self._times is None:
+            return [record]
+        earlier, before = builder.var(self._times, NUMBER), builder.const(self._keeping.time - 1)
+        counting = ins.Let(measure, self._times, builder.make(op.ADD, earlier, builder.one))
+        is_early = builder.make(op.LESS, earlier, before)
+        return [ins.Branch(measure, is_early, [counting], [record])]
 
     def _starting_cards(self, start: tree.Start) -> Term:
         faces = types.FACE.listed

@@ -256,6 +256,25 @@ class Cull(Instruction):
 
 
 @dataclass(eq=False, repr=False)
+class Fork(Instruction):
+    """The run goes on with 0 in the slot, and a copy of it with each number from 1 to `copies`."""
+
+    slot: int
+    copies: int
+
+    def sets(self) -> list[int]:
+        return [self.slot]
+
+
+@dataclass(eq=False, repr=False)
+class Earn(Instruction):
+    """Multiplies the weight of a run that `Fork` made. It forks no more."""
+
+    value: Term
+    factor: int
+
+
+@dataclass(eq=False, repr=False)
 class Core:
     """A routine in the core. Passes add slots and piles to it, and replace its block."""
 

@@ -312,6 +312,10 @@ class _Source:
                 return [*met, f"t.sight({name(origin)}, ({things},), {whole(secret)})"]
             case ins.Record(_, value):
                 return [f"t.watch(MEASURED, lambda: exactly(faces(t, {whole(value)})))"]
+            case ins.Fork(_, slot, copies):
+                return [f"v[{name(slot)}] = t.fork({name(copies)})"]
+            case ins.Earn(_, value, factor):
+                return [f"t.earn({whole(value)} * {name(factor)})"]
             case ins.Call(_, procedure, arguments):
                 call = name(self._stepper.call(procedure))
                 return [f"{call}(t, {', '.join(map(whole, arguments))})"]

@@ -30,8 +30,9 @@ from cardwright.perform.choosers.told import Replayer
 from cardwright.perform.concrete import ConcreteMachine
 from cardwright.perform.performer import Performer
 from cardwright.prove.emptiness import EMPTY
+from cardwright.prove.inquiry import UNREACHED
 from cardwright.prove.proof import Proof
-from cardwright.prove.prover import UNREACHED, Prover
+from cardwright.prove.prover import Prover
 from cardwright.support.budget import Budget, TooLarge
 
 _FINISHED = "the finished routine"

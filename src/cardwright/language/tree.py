@@ -263,6 +263,7 @@ class Determines(Statement):
 @dataclass(eq=False, repr=False)
 class Measure(Statement):
     value: Expression
+    aim: str | None = None  # "maximise" or "minimise", for a design
 
     def expressions(self) -> Iterable[Expression]:
         return [self.value]

@@ -178,7 +178,6 @@ class Recorder:
         self._follow, self._most = follow, most
         self._followed: Real | None = None
         self._made = self._listed = 0
-        self._measured: set[tree.Measure] = set()
         self._seen: dict[int, tuple[Cards, tuple[Laid, ...]]] = {}
         self._laid: dict[Real, tuple[Laid, Laid]] = {}
 
@@ -212,9 +211,6 @@ class Recorder:
         self.steps.append(step)
 
     def _measurement(self, machine: ConcreteMachine, measure: tree.Measure) -> str:
-        if measure in self._measured:
-            return "only the first time counts"
-        self._measured.add(measure)
         try:
             return written(self._script.aside(machine, measure.value))
         except Stop as stop:

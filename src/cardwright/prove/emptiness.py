@@ -32,8 +32,10 @@ def always_empty(
         if probe in probed:
             return True
         keeping = script.keeping._replace(probes=[probe])
+        explorer = LoopExplorer(Context(script.program, keeping, None, budget, tuning))
+        explorer.most_solved = 0
         try:
-            LoopExplorer(Context(script.program, keeping, None, budget, tuning)).explore()
+            explorer.explore()
         except Faulty:  # a proof's machine stops at the first probe
             return True
         return False

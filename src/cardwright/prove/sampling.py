@@ -18,7 +18,7 @@ from cardwright.prove.proof import Estimate
 from cardwright.support.budget import Budget, TooLarge
 
 MOST_RUNS = 40_000  # puts the 95% interval within the margin of any estimate
-_FEWEST_RUNS, _RUNS_BETWEEN_LOOKS, _MARGIN = 10_000, 1000, 0.005
+FEWEST_RUNS, _RUNS_BETWEEN_LOOKS, _MARGIN = 10_000, 1000, 0.005
 _MOST_SIGHTINGS = 200_000
 
 
@@ -46,7 +46,7 @@ class Sample:
 
     def settle(self, estimates: Callable[[], Iterable[Estimate | None]], budget: Budget) -> None:
         """Go on until all these are close enough, or the time is up."""
-        for size in range(_FEWEST_RUNS, MOST_RUNS + 1, _RUNS_BETWEEN_LOOKS):
+        for size in range(FEWEST_RUNS, MOST_RUNS + 1, _RUNS_BETWEEN_LOOKS):
             self.grow(size, budget)
             if budget.left() <= 0 or all(
                 e and max(e.high - e.value, e.value - e.low) <= _MARGIN for e in estimates()

@@ -1,7 +1,8 @@
 """The time and memory that a job may take, and word of its progress."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Self
 
 from cardwright import limits
@@ -22,6 +23,7 @@ class Budget:
         self._deadline, self._next_look = self._began + seconds, self._began + 0.25
         self._progress = progress
         self._memory_at_first: tuple[int, float] | None = None  # used, and left
+        self._reminders: dict[Callable[[], None], float] = {}
         self.doing: Callable[[], str] = str
 
     def left(self) -> float:
@@ -33,6 +35,23 @@ class Budget:
     def allow(self, seconds: float) -> None:
         """Begin another stage of the job, which may take this long and as much memory again."""
         self._deadline, self._memory_at_first = time.monotonic() + seconds, None
+
+    def shorten(self, seconds: float) -> None:
+        self._deadline -= seconds
+
+    def aside(self, seconds: float) -> "Budget":
+        """For other work in the middle of this, whose time counts against both."""
+        progress = self._progress
+        return Budget(min(seconds, self.left()), progress and (lambda _: progress(self.doing())))
+
+    @contextmanager
+    def reminding(self, seconds: float, action: Callable[[], None]) -> Iterator[None]:
+        """Do something once, if the work is still going on after so long."""
+        self._reminders[action] = time.monotonic() + seconds
+        try:
+            yield
+        finally:
+            self._reminders.pop(action, None)
 
     def telling(self, progress: Progress) -> Self:
         self._progress = progress
@@ -47,6 +66,9 @@ class Budget:
             if self._progress:
                 self._progress(self.doing())
             self._check_memory()
+            for action in [each for each, due in self._reminders.items() if due <= now]:
+                del self._reminders[action]
+                action()
 
     def _check_memory(self) -> None:
         if self._memory_at_first is None:

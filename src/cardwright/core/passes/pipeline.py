@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from cardwright.core.builder import Builder
+from cardwright.core.passes.clamp import clamp
 from cardwright.core.passes.compilation import Compilation, Settings
 from cardwright.core.passes.cull import cull
 from cardwright.core.passes.fold import fold
@@ -29,6 +30,7 @@ PASSES: dict[str, Pass] = {
     "match": match,
     "fold": fold,
     "narrow": narrow,
+    "clamp": clamp,
     "schedule": schedule,
     "cull": cull,
     "unmix": unmix,
@@ -38,10 +40,18 @@ WITHIN_UNROLL = ("convert", "factor", "summarise", "split", "tally")
 NAMES = (*PASSES, *WITHIN_UNROLL)
 
 
-def optimise(builder: Builder, settings: Settings, budget: Budget) -> None:
-    """Change the builder's routine into one that is quicker to prove."""
+def optimise(
+    builder: Builder, settings: Settings, budget: Budget, summing: Pass | None = None
+) -> None:
+    """Change the builder's routine into one that is quicker to prove.
+
+    `summing` puts its measure another way, once the terms are in their last form.
+    """
     compilation = Compilation(builder, settings, budget)
     for run in chosen_passes(settings).values():
+        if summing and run in (clamp, schedule):
+            summing(compilation)
+            summing = None
         run(compilation)
 
 

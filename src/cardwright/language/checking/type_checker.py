@@ -100,6 +100,8 @@ class TypeChecker:
                     self._learn(parameter, self._type(argument))
             case tree.Judgement() | tree.Guarded():
                 self._need(statement.condition, TRUTH)
+            case tree.Measure(aim=str()):
+                self._need(statement.value, NUMBER)
             case tree.Move():
                 self._move(statement)
             case tree.With():

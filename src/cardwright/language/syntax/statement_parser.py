@@ -9,7 +9,7 @@ from cardwright.language.syntax.cursor import ParseError
 from cardwright.language.syntax.expression_parser import ExpressionParser
 from cardwright.language.syntax.lexer import Token, tokens_of
 from cardwright.language.syntax.move_parser import MoveParser, rows_for
-from cardwright.language.vocabulary.keywords import HEADINGS, keywords
+from cardwright.language.vocabulary.keywords import HEADINGS, MEASURES, keywords
 
 _BLANKS = "write `decide k from 1..5`, `decide 0..4 moves:` or `decide order`"
 
@@ -66,8 +66,8 @@ class StatementParser(MoveParser):
             statement = tree.Assume(first.span, self.expression())
         elif first.text == "claim":
             statement = self._claim(first)
-        elif first.text == "measure" and not self.at_end_of_statement():
-            statement = tree.Measure(first.span, self.measured())
+        elif first.text in MEASURES and not self.at_end_of_statement():
+            statement = tree.Measure(first.span, self.measured(), MEASURES[first.text])
         elif first.kind == "word" and self.peek().text == "(":
             statement = self._call_of(first)
         else:
@@ -235,9 +235,9 @@ class StatementParser(MoveParser):
         elif first.text == "using":
             problem = Message("using-in-a-block", "`using` cannot be inside a block")
             return ParseError(first.span, problem)
-        elif first.text == "measure":
+        elif first.text in MEASURES:
             problem = Message("measures-nothing", "this measures nothing")
-            return ParseError(first.span, problem, "say what to measure after it")
+            return ParseError(first.span, problem, f"say what to {first.text} after it")
         else:
             hint = for_a_statement(first.text, keywords())
         template = "there is no statement {word:quoted}"

@@ -11,10 +11,19 @@ _STATEMENTS = (
     "claim",
     "assume",
     "measure",
+    "maximise",
+    "minimise",
     "say",
     "decide",
     "using",
 )
+
+# The words that measure, each with its aim.
+MEASURES = {
+    "measure": None,
+    **dict.fromkeys(["maximise", "maximize"], "maximise"),
+    **dict.fromkeys(["minimise", "minimize"], "minimise"),
+}
 
 # This may never grow: a routine's own names come before any word added later.
 RESERVED = frozenset(

@@ -22,7 +22,8 @@ class Findings:
         self.weights: Totals = {}
         self.failure: tuple[int, Trail, bool] | None = None  # steps, trail, and whether endless
         self.met: set[tuple[tree.Statement, Watched]] = set()  # each claim or assumption
-        self.unbounded = False
+        self.unbounded = False  # the rounds of some loop have no bound
+        self.unweighed = False  # so the weights say only which endings can occur
         self.false_claim = False  # some run fails at one, and not at an impossible step
         self.endless = False  # some run never ends, so the runs cannot be counted
         self.endings = 0

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from math import gcd, lcm
 from typing import Any, NamedTuple
@@ -63,6 +63,16 @@ class Frontier:
     @classmethod
     def of(cls, state: State, trail: Trail = None, steps: int = 0) -> Frontier:
         return cls({state: Weight(1, 1, trail)}, 1, steps)
+
+    def weighted(self, chances: Mapping[Any, Fraction]) -> Frontier:
+        """These of its tables, with new chances. Their runs are not counted."""
+        denominator = lcm(*[chance.denominator for chance in chances.values()])
+        states = {
+            key: Weight(int(chances[key] * denominator), 0, weight.trail)
+            for key, weight in self.states.items()
+            if key in chances
+        }
+        return Frontier(states, denominator, self.steps)
 
     def __len__(self) -> int:
         return len(self.states)

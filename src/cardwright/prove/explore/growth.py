@@ -58,8 +58,11 @@ def _line(instruction: Instruction) -> Line:
     return instruction.origin.span, type(instruction)
 
 
-def advice(frontier: Frontier, context: Context) -> str:
-    """What the tables of a large frontier differ in, and what might make them fewer."""
+def advice(frontier: Frontier, context: Context, going_on: bool) -> str:
+    """What the tables of a large frontier differ in, and what might make them fewer.
+
+    With `going_on`, they are from different rounds of a loop that keeps reaching new ones.
+    """
     states = [
         s
         for s in islice(frontier.states, 0, None, 1 + len(frontier) // _LOOKED_AT)
@@ -76,7 +79,9 @@ def advice(frontier: Frontier, context: Context) -> str:
     if named:
         causes.append(f"the value of {listed(map(quoted, named[:4]))}")
     elif called:
-        causes.append("a running total")
+        causes.append("what has been worked out so far")
+    if going_on and named:
+        helps += ["stop the loop after so many rounds"]
     if len({state.pools for state in states}) > 2:
         causes.append("which cards have been seen of a shuffled pile")
         helps += ["read fewer of the shuffled cards, or less of each, such as only its colour"]
@@ -91,7 +96,13 @@ def advice(frontier: Frontier, context: Context) -> str:
     if mixed:
         causes.append(f"the order of the cards in {listed(map(quoted, mixed[:4]))}")
         helps += ["claim something of fewer places, or fix a free choice"]
-    helps, last = [*helps[:2], "try fewer cards"], Message("more-time", "allow more time")
+    helps = helps if going_on and named else [*helps[:2], "try fewer cards"]
+    last = Message("more-time", "allow more time")
     differ = f"Its runs differ in {listed(causes)}. " if causes else ""
-    template = "{differ}It might help to {helps}; or to {last}."
-    return Message("advice", template, differ=differ, helps="; to ".join(helps), last=last)
+    if going_on and causes:
+        differ = f"Round after round, a loop goes on changing {listed(causes)}. "
+    template = (
+        "{differ}It might help to {last}. A smaller question may be exact, but its answer is "
+        "not the same: {helps}."
+    )
+    return Message("advice", template, differ=differ, helps="; or ".join(helps), last=last)

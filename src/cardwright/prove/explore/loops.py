@@ -3,14 +3,20 @@
 There are finitely many states at a loop's head, so it is enough to go round until no new one turns
 up. Any number of `cut 1` on three cards reaches three states, and the fourth round adds none. A
 `while` that meets its states again is mapped as a graph: a state with no way out is a failure, and
-a cycle that can be left means that the runs are unbounded.
+a cycle that can be left makes it an absorbing Markov chain. How often a run meets each state, on
+average, is then the solution of `visits = start + visits * moves`.
 """
 
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from fractions import Fraction
+from math import inf
+from typing import NamedTuple
 
 from cardwright.core import instructions as ins
+from cardwright.language import tree
+from cardwright.prove.equations import components, leading_to, solved
 from cardwright.prove.explore.covering import Cover
 from cardwright.prove.explore.explorer import Explorer
 from cardwright.prove.explore.frontier import Frontier, Guessed, Weight, joined
@@ -19,15 +25,28 @@ from cardwright.prove.state.state import State
 
 AGAIN, ENOUGH = (1,), (0,)  # the guesses that stand for a spectator's word after each round
 
-Graph = dict[State, list[State]]
+Moves = dict[State, dict[State, Fraction]]
+
+
+class Chain(NamedTuple):
+    """The tables at the head of a `while`."""
+
+    moves: Moves  # where one round leads, and with what chance
+    leaving: set[State]  # those from which it may leave, by any way at all
+    heads: Frontier  # with a trail to each
+    left: Frontier  # the tables after the loop, unweighted
 
 
 class LoopExplorer(Explorer):
     """The whole exact method."""
 
+    most_solved = inf  # states in one cycle; with more, it finds only what can happen
+    expects_cycles = False  # so a loop is mapped as soon as any table comes again
+    longest: tuple[tree.Statement | None, Frontier] = (None, Frontier())  # a table of each round
+
     def repeat_any(self, loop: ins.Star, frontier: Frontier, point: Point) -> Frontier:
         """Go round until no new table turns up."""
-        self.findings.unbounded = True
+        self.findings.unbounded = self.findings.unweighed = True
         inside = point._replace(after=self.liveness.head(loop, point.after))
         reached, met = Frontier(), defaultdict[ins.Instruction, set[State]](set)
         first = next((each for each, _ in self.liveness.live(loop.body, inside.after)), None)
@@ -59,76 +78,91 @@ class LoopExplorer(Explorer):
 
     def repeat_while(self, loop: ins.While, frontier: Frontier, point: Point) -> Frontier:
         """Most loops simply end. If tables come round again, find out exactly why."""
-        weights = dict(self.findings.weights)
-        done = self._rounds(loop, frontier, point, None)
-        if done is not None:
+        done, frontier = self._rounds(loop, frontier, point, None)
+        if not frontier:
             return done
+        findings, weights = self.findings, dict(self.findings.weights)
         with self._every_state_apart():
-            self.findings.weights = dict(weights)
-            graph, leaving, heads, done = self.map_loop(loop, frontier, point)
-            trapped = graph.keys() - leading_to(leaving, graph)
-            if _has_a_cycle(
-                {s: [n for n in graph[s] if n not in trapped] for s in graph if s not in trapped}
-            ):
-                self.findings.unbounded = True  # only luck ends it
-                self.finish("failed", heads.part([s for s in graph if s in trapped]), endless=True)
-                return done
-            self.findings.weights = weights
-            done = self._rounds(loop, frontier, point, trapped)
-        assert done is not None
-        return done
+            chain = self.map_loop(loop, frontier, point)
+            free = leading_to(chain.leaving, chain.moves)
+            trapped, longest = chain.moves.keys() - free, _largest_cycle(free, chain.moves)
+            findings.unbounded |= longest > 0
+            if longest and (findings.unweighed or longest > self.most_solved):
+                findings.unweighed = True
+                self.finish("failed", _among(chain.heads, trapped), endless=True)
+                return joined([done, chain.left])
+            findings.weights = weights
+            if longest or self.expects_cycles:
+                return joined([done, self._absorbed(loop, frontier, point, chain, trapped)])
+            return joined([done, self._rounds(loop, frontier, point, trapped)[0]])
 
-    def map_loop(
-        self, loop: ins.While, frontier: Frontier, point: Point
-    ) -> tuple[Graph, set[State], Frontier, Frontier]:
-        """Where each table at the loop's head leads, and which can leave by any way at all."""
-        graph, leaving, done = Graph(), set[State](), []
+    def map_loop(self, loop: ins.While, frontier: Frontier, point: Point) -> Chain:
+        moves, leaving, done = Moves(), set[State](), []
         heads = frontier.unweighted()
         waiting = deque((state, frontier.steps) for state in frontier.states)
         while waiting:
-            state, steps = waiting.popleft()
+            state, heads.steps = waiting.popleft()
             endings = self.findings.endings
             left, after = self.while_round(
-                loop, Frontier.of(state, heads.states[state].trail, steps), point
+                loop, Frontier.of(state, heads.states[state].trail, heads.steps), point
             )
-            graph[state] = list(after.states)
+            moves[state] = {each: after.totals(each)[0] for each in after.states}
             if left or self.findings.endings != endings:
                 leaving.add(state)
                 done.append(left.unweighted())
             for state, weight in after.unweighted().states.items():
                 if heads.states.setdefault(state, weight) is weight:
                     waiting.append((state, after.steps))
+            self.largest = max(self.largest, heads, key=len)
             self.check_size(len(heads))
-        return graph, leaving, heads, joined(done)
+        return Chain(moves, leaving, heads, joined(done))
+
+    def _absorbed(
+        self, loop: ins.While, start: Frontier, point: Point, chain: Chain, trapped: set[State]
+    ) -> Frontier:
+        """All the rounds at once: one round, with each table weighted by how often it is met."""
+        arrivals: Moves = {state: {} for state in chain.moves if state not in trapped}
+        for state in arrivals:
+            for each, chance in chain.moves[state].items():
+                if each not in trapped:
+                    arrivals[each][state] = chance
+        self.at = loop.origin
+        at_first = {state: start.totals(state)[0] for state in start.states}
+        visits = solved(at_first, arrivals, self.context.budget)
+        left, after = self.while_round(loop, chain.heads.weighted(visits), point)
+        for arriving in (start, after):
+            self.finish("failed", _among(arriving, trapped), endless=True)
+        return left
 
     def _rounds(
         self, loop: ins.While, frontier: Frontier, point: Point, trapped: set[State] | None
-    ) -> Frontier | None:
-        """Go round with exact weights. Until traps are known, stop if old tables keep coming."""
-        done, seen, stale = [], set[int](), 0
+    ) -> tuple[Frontier, Frontier]:
+        """Go round with exact weights. Until traps are known, stop if old tables keep coming.
+
+        Gives the tables that have left, and those that have not.
+        """
+        done, seen, last, stale = [], set[int](), set[int](), 0
+        one_of_each_round = Frontier()
         while frontier:
             if trapped is None:
-                count = len(seen)
-                seen.update(map(hash, frontier.states))
-                if len(seen) == count:
-                    stale += len(frontier)
-                if stale > len(seen):
-                    return None
+                now = set(map(hash, frontier.states))
+                stale += len(now) * (now <= seen)
+                if stale > len(seen) or now == last or (self.expects_cycles and now & seen):
+                    break
+                seen |= now
+                last = now
+                one_of_each_round.states.update([next(reversed(frontier.states.items()))])
+                if len(one_of_each_round) > len(self.longest[1]):
+                    self.longest = loop.origin, one_of_each_round
             else:
-                self.finish(
-                    "failed",
-                    frontier.part([s for s in frontier.states if s in trapped]),
-                    endless=True,
-                )
-                frontier = frontier.part(
-                    [state for state in frontier.states if state not in trapped]
-                )
+                self.finish("failed", _among(frontier, trapped), endless=True)
+                frontier = frontier.part([s for s in frontier.states if s not in trapped])
             left, frontier = self.while_round(loop, frontier, point)
             if left:
                 done.append(left)
             if len(done) > 100:
                 done = [joined(done)]
-        return joined(done)
+        return joined(done), frontier
 
     @contextmanager
     def _every_state_apart(self) -> Iterator[None]:
@@ -138,25 +172,11 @@ class LoopExplorer(Explorer):
         self.joining = joining
 
 
-def leading_to(targets: set[State], graph: Graph) -> set[State]:
-    comes_from: Graph = {state: [] for state in graph}
-    for state, nexts in graph.items():
-        for each in nexts:
-            comes_from[each].append(state)
-    found, waiting = set(targets), list(targets)
-    while waiting:
-        new = [state for state in comes_from[waiting.pop()] if state not in found]
-        found.update(new)
-        waiting += new
-    return found
+def _among(frontier: Frontier, states: set[State]) -> Frontier:
+    return frontier.part([state for state in frontier.states if state in states])
 
 
-def _has_a_cycle(graph: Graph) -> bool:
-    arrivals = Counter(each for nexts in graph.values() for each in nexts)
-    waiting, removed = [state for state in graph if not arrivals[state]], 0
-    while waiting:
-        removed += 1
-        for each in graph[waiting.pop()]:
-            arrivals[each] -= 1
-            waiting += [] if arrivals[each] else [each]
-    return removed < len(graph)
+def _largest_cycle(states: set[State], moves: Moves) -> int:
+    """The most of these states that all lead to each other, or 0 if none comes round."""
+    groups = components(states, lambda state: moves[state].keys() & states)
+    return max((len(g) for g in groups if len(g) > 1 or g[0] in moves[g[0]]), default=0)

@@ -6,7 +6,7 @@ from typing import Any
 from cardwright.core import instructions as ins
 from cardwright.core.desugar import Desugared, Keeping
 from cardwright.core.effects import Needs
-from cardwright.core.passes.pipeline import optimise
+from cardwright.core.passes.pipeline import Pass, optimise
 from cardwright.core.stepper import Dialect, Stepper
 from cardwright.language.program import Program
 from cardwright.language.types import Base
@@ -44,9 +44,10 @@ class Context:
         by: tuple[str, ...] | None,
         budget: Budget,
         tuning: Tuning,
+        summing: Pass | None = None,
     ) -> None:
         desugared = Desugared(program, keeping, budget)
-        optimise(desugared.builder, tuning, budget)
+        optimise(desugared.builder, tuning, budget, summing)
         self.core = core = desugared.core
         self.budget, self.tuning = budget, tuning
 

@@ -8,7 +8,15 @@ from cardwright.cards.card import Card
 from cardwright.core.effects import Needs
 from cardwright.errors import Message
 from cardwright.language import tree
-from cardwright.language.vocabulary.machine import Cards, Machine, Outcomes, Site, Spot, Watched
+from cardwright.language.vocabulary.machine import (
+    MEASURED,
+    Cards,
+    Machine,
+    Outcomes,
+    Site,
+    Spot,
+    Watched,
+)
 from cardwright.language.vocabulary.stops import Fault
 from cardwright.language.vocabulary.values import Held, Value, outcome_name
 from cardwright.prove.state.card_tokens import INNER, UP, Mark, Place
@@ -16,6 +24,8 @@ from cardwright.prove.state.context import Context
 from cardwright.prove.state.state import State, Tosses
 from cardwright.prove.state.trace import Trace
 from cardwright.support.guesses import Guesses
+
+EARNED = "+"  # the name under which a run that `Fork` made is watched
 
 
 class NotSymbolic(Exception):
@@ -91,6 +101,16 @@ class LoadedState(Machine):
         self.ways *= weight
         self.out_of *= sum([weight for _, weight in chances])
         return outcome
+
+    def fork(self, copies: int) -> int:
+        watched = dict(self.watched)
+        return 0 if EARNED in watched or MEASURED in watched else self.guesses.guess(copies + 1)
+
+    def earn(self, amount: int) -> None:
+        if not amount:
+            raise NoSuchRun
+        self.ways *= amount
+        self.watch(EARNED, lambda: True)
 
     def not_while_weighing(self) -> None:
         if self.weighing:

@@ -7,10 +7,11 @@ from cardwright.language import tree
 from cardwright.language.program import Program
 from cardwright.language.vocabulary.values import Value
 from cardwright.perform.concrete import ConcreteMachine, Real
+from cardwright.prove.equations import leading_to
 from cardwright.prove.explore.explorer import Faulty
 from cardwright.prove.explore.forgetting import Forgetting
 from cardwright.prove.explore.frontier import Frontier
-from cardwright.prove.explore.loops import LoopExplorer, leading_to
+from cardwright.prove.explore.loops import LoopExplorer
 from cardwright.prove.explore.walker import Point
 from cardwright.prove.state.context import Context
 from cardwright.prove.state.state import Registers, State
@@ -30,7 +31,7 @@ class Traps:
 
     def __call__(self, machine: ConcreteMachine, statement: tree.While) -> bool:
         loop, explorer = self._loops[statement], LoopExplorer(self._context)
-        explorer.joining = False
+        explorer.joining, explorer.most_solved = False, 0
         point = Point(Needs(), unbounded=True)
         state = self._state(machine, explorer, explorer.liveness.head(loop, point.after))
         if (loop, state) not in self._known:

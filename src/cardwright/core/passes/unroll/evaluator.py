@@ -148,6 +148,8 @@ class Evaluator:
                 self._moves.follow(move, env)
             case ins.Choose():
                 self._choose(instruction, env)
+            case ins.Decide():
+                self._decide(instruction, env)
             case ins.Assert() | ins.Assume():
                 judged = self.evaluated(instruction, env)
                 self.emit(judged, env)
@@ -213,6 +215,18 @@ class Evaluator:
         for pile in range(len(env.piles)) if options.type == CARDS else ():
             if options is self.values.cards(pile):
                 env.within = {**env.within, **dict.fromkeys(chosen, pile)}
+
+    def _decide(self, blank: ins.Decide, env: Environment) -> None:
+        """Only a blank for a value is ever unrolled."""
+        assert blank.offer is not None and blank.slot is not None
+        origin, name = blank.origin, self.compilation.core.names[blank.slot]
+        knowing = [self.values.as_faces(self.value(term, origin, env)) for term in blank.knowing]
+        offer = self.value(blank.offer, origin, env)
+        if offer.type.may_hold_cards:
+            env.catch_up(origin)
+        known = Unknown((offer.low, offer.high), offer.pooled)
+        env.values[blank.slot] = decided = self.builder.temp(offer.type.item, known, name)
+        self.emit(ins.Decide(origin, knowing, offer, decided.slot, []), env)
 
     def _branch(
         self, origin: tree.Statement, test: Term, yes: Block, no: Block, env: Environment

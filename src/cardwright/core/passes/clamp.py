@@ -1,0 +1,154 @@
+"""Clamp: a loop's counter stops once no line can tell that it has gone on.
+
+    let n = n + 1 ... claim n <= 10    becomes    let n = min(n + 1, 11) ... claim n <= 10
+
+So a loop that only luck ends has finitely many states. A counter's *family* is all the slots that
+are set to sums of it. If those are only compared with bounded numbers, and only ever move one way,
+then all values past the bound behave alike. If only a remainder is asked for, only that is kept.
+"""
+
+from collections import defaultdict
+from dataclasses import replace
+from math import lcm
+
+from cardwright.core import instructions as ins
+from cardwright.core import operators as op
+from cardwright.core.instructions import Block, Instruction
+from cardwright.core.passes.compilation import Compilation
+from cardwright.core.passes.linear import Parts, add, bounds_of, is_a_slot, parts_of, slots_in
+from cardwright.core.passes.symbols import Label
+from cardwright.core.passes.tally import Step, step
+from cardwright.core.terms import Term
+from cardwright.language.types import NUMBER
+
+_COMPARISONS = (*op.ORDERINGS.values(), op.SAME)
+_FAR = 10**6
+
+Readers = dict[int, list[tuple[Instruction, Term]]]  # by slot
+
+
+def clamp(compilation: Compilation) -> None:
+    core, builder = compilation.core, compilation.builder
+    counting = _unbounded_sums(core.block)
+    if not counting or not isinstance(core.block[0], Label):
+        return
+    readers: Readers = defaultdict(list)
+    for instruction in ins.walk(core.block):
+        compilation.budget.check()
+        for term in instruction.terms():
+            for slot in slots_in(term):
+                readers[slot].append((instruction, term))
+    changed: dict[Instruction, Instruction] = {}
+    families: dict[int, _Family] = {}
+    for let in counting:
+        family = families.get(let.slot) or _Family(compilation, let.slot, readers)
+        if family.slots.isdisjoint(slots_in(let.value)):
+            continue
+        families.update(dict.fromkeys(family.slots, family))
+        clamping = family.clamping()
+        if clamping:
+            compilation.fired("clamp")
+            value = builder.make(op.STEP, let.value, type=NUMBER, data=clamping)
+            changed[let] = replace(let, value=value)
+
+    def within(block: Block) -> Block:
+        return [changed.get(each) or each.with_blocks(within) for each in block]
+
+    core.block = within(core.block)
+
+
+def _unbounded_sums(block: Block) -> list[ins.Let]:
+    found = []
+    for instruction in block:
+        if isinstance(instruction, ins.Branch):
+            found += _unbounded_sums(instruction.yes + instruction.no)
+        elif instruction.blocks():
+            for each in ins.walk([instruction]):
+                if isinstance(each, ins.Let) and each.value.type == NUMBER and not each.value.total:
+                    found.append(each)
+    return found
+
+
+class _Family:
+    def __init__(self, compilation: Compilation, slot: int, readers: Readers) -> None:
+        self._builder, self.slots = compilation.builder, {slot}
+        self._bound, self._modulus = 0, 1  # of what is asked of them; no bound if 0
+        self._ways = {1, -1}  # in which they may be moving
+        sums: dict[Instruction, Parts] = {}
+        self._others: list[Term] = []
+        waiting = [slot]
+        while waiting:
+            for instruction, term in readers[waiting.pop()]:
+                compilation.budget.check()
+                is_a_sum = isinstance(instruction, ins.Let) and term.type == NUMBER
+                parts = parts_of(self._builder, term) if is_a_sum else {}
+                if any(map(self._is_a_member, parts)):
+                    sums[instruction] = parts
+                    waiting += set(instruction.sets()) - self.slots
+                    self.slots.update(instruction.sets())
+                elif instruction not in sums:
+                    self._others.append(term)
+        self._sums = list(sums.values())
+
+    def clamping(self) -> Step | None:
+        """None if some line may tell every value from every other."""
+        asked = list(self._others)
+        for parts in self._sums:
+            factors, rest = self._parted(parts)
+            low, high = bounds_of(rest)
+            self._ways &= {way for way, holds in [(1, low >= 0), (-1, high <= 0)] if holds}
+            if factors != [1]:
+                self._ways.clear()
+            asked += rest
+        if not self._reads_little(asked):
+            return None
+        if not self._bound:
+            return step(_remainder, self._modulus)
+        return step(_clamped, max(self._ways), self._bound, self._modulus) if self._ways else None
+
+    def _reads_little(self, waiting: list[Term]) -> bool:
+        met = set[Term]()
+        while waiting:
+            term = waiting.pop()
+            if self._is_a_member(term):
+                return False
+            if term not in met:
+                met.add(term)
+                waiting += self._still_to_check(term)
+        return True
+
+    def _still_to_check(self, term: Term) -> list[Term]:
+        """Its operands, less any members that it only compares or takes the remainder of."""
+        row, args = term.op, list(term.args)
+        if row is op.REMAINDER and args[1].op is op.CONST and args[1].data:
+            factors, rest = self._parted(parts_of(self._builder, args[0]))
+            if factors:
+                self._modulus = lcm(self._modulus, args[1].data)
+                return list(rest)
+        elif (row in _COMPARISONS or row is op.IN) and args[0].type == NUMBER:
+            difference = parts_of(self._builder, args[0])
+            other = {args[1]: 1} if row is op.IN else parts_of(self._builder, args[1])
+            add(difference, other, -1)
+            factors, rest = self._parted(difference)
+            bound = 1 + max(map(abs, bounds_of(rest)))
+            if len(factors) == 1 and bound < _FAR:
+                self._bound = max(self._bound, bound)
+                return list(rest)
+        return args
+
+    def _parted(self, parts: Parts) -> tuple[list[int], Parts]:
+        """The factors of the members, and the other parts."""
+        rest = {part: factor for part, factor in parts.items() if not self._is_a_member(part)}
+        return [factor for part, factor in parts.items() if part not in rest], rest
+
+    def _is_a_member(self, term: Term) -> bool:
+        return is_a_slot(term) and term.slot in self.slots
+
+
+def _remainder(modulus: int, number: int) -> int:
+    return number % modulus
+
+
+def _clamped(way: int, bound: int, modulus: int, number: int) -> int:
+    past = way * number - bound
+    return number if past < 0 else way * (bound + past % modulus)

@@ -1,0 +1,137 @@
+"""Two ways to add up what a run earns, where the plain table of a measure is out of reach.
+
+`Mean` uses the linearity of expectation. At each earning a run *forks*: it goes on as it was, and
+a copy goes on with its weight multiplied by one part. A copy earns nothing more. So the weight of
+all the copies that end well is the mean, times the chance of ending well. Only a copy looks at the
+cards of its part, so a sum over a whole deck costs no more than its parts do one by one.
+
+`Capped` adds the parts to one total, which stops at a cap. If a loop only ever adds to it, each
+value below the cap keeps its exact chance, and there are finitely many states.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from cardwright.core import instructions as ins
+from cardwright.core import operators as op
+from cardwright.core.instructions import Block, Instruction
+from cardwright.core.passes.compilation import Compilation
+from cardwright.core.passes.earnings import Earning, NoSum, with_earnings
+from cardwright.core.passes.linear import Parts, bounds_of, summed
+from cardwright.core.passes.symbols import Label
+from cardwright.core.passes.tally import step
+from cardwright.core.terms import Term, Unknown
+from cardwright.language.types import NUMBER
+
+Loops = tuple[Instruction, ...]  # those around an instruction
+
+_FAR = 10**6
+
+
+class Mean:
+    """A pass. With `only_by_luck`, some part must be earned in a loop that luck may end."""
+
+    def __init__(self, only_by_luck: bool = False) -> None:
+        self._only_by_luck = only_by_luck
+
+    def __call__(self, compilation: Compilation) -> None:
+        self._builder, block = compilation.builder, with_earnings(compilation)
+        earnings = list(_earnings(block))
+        if self._only_by_luck:
+            is_worth_it = any(_may_be_open(loop) for _, loops in earnings for loop in loops)
+        else:
+            is_worth_it = sum(len(parts) + len(loops) for parts, loops in earnings) > 1
+        if not is_worth_it:
+            raise NoSum
+        compilation.core.block = _lowered(block, self._forking)
+
+    def _forking(self, instruction: Instruction, label: Label, loops: Loops) -> Block:
+        if not isinstance(instruction, Earning):
+            return [instruction]
+        builder, origin, parts = self._builder, instruction.origin, [*instruction.parts.items()]
+        which = builder.temp(NUMBER, Unknown((0, len(parts))))
+
+        def among(first: int, last: int) -> Block:
+            if first == last:
+                return [ins.Earn(origin, *parts[first - 1])] if first else []
+            middle = (first + last) // 2 if first else 0
+            test = builder.make(op.AT_MOST, which, builder.const(middle))
+            return [ins.Branch(origin, test, among(first, middle), among(middle + 1, last)), label]
+
+        return [ins.Fork(origin, which.slot, len(parts)), *among(0, len(parts))]
+
+
+class Capped:
+    """A pass. A value of `limit` or more stands for all those; or if `way` is -1, of `-limit`."""
+
+    def __init__(self, limit: int, way: int) -> None:
+        self._limit, self._way = limit, way
+
+    def __call__(self, compilation: Compilation) -> None:
+        self._builder, block = compilation.builder, with_earnings(compilation)
+        self._cap = self._limit
+        for parts, loops in _earnings(block):
+            least, _ = bounds_of(self._turned(parts))
+            if least < (0 if loops else -_FAR):
+                raise NoSum
+            self._cap -= min(0, least)
+        self._slot = compilation.core.slot(NUMBER)
+        label, *rest = _lowered(block, self._adding)
+        compilation.core.block = [label, ins.Let(label.origin, self._slot, self._builder.zero)]
+        compilation.core.block += rest
+
+    def _turned(self, parts: Parts) -> Parts:
+        return {part: factor * self._way for part, factor in parts.items()}
+
+    def _adding(self, instruction: Instruction, label: Label, loops: Loops) -> Block:
+        if not isinstance(instruction, Earning | ins.Record):
+            return [instruction]
+        builder, origin = self._builder, instruction.origin
+        total = builder.temp(NUMBER, Unknown())
+        reading = ins.Let(origin, total.slot, builder.var(self._slot, NUMBER))
+        if isinstance(instruction, ins.Record):
+            return [reading, replace(instruction, value=self._of(int.__mul__, self._way, total))]
+        more = summed(builder, self._turned(instruction.parts))
+        after = builder.make(op.STEP, total, more, type=NUMBER, data=step(int.__add__))
+        capped = self._of(min, self._cap, after) if loops else after
+        return [reading, ins.Let(origin, self._slot, capped)]
+
+    def _of(self, function: Callable[[int, int], int], number: int, term: Term) -> Term:
+        return self._builder.make(op.STEP, term, type=NUMBER, data=step(function, number))
+
+
+def _may_be_open(loop: Instruction) -> bool:
+    return isinstance(loop, ins.While) and any(ins.sites_of(each) for each in ins.walk(loop.body))
+
+
+def _earnings(block: Block, loops: Loops = ()) -> Iterator[tuple[Parts, Loops]]:
+    for instruction in block:
+        if isinstance(instruction, Earning):
+            yield instruction.parts, loops
+        for inner in instruction.blocks():
+            yield from _earnings(inner, _inside(instruction, loops))
+
+
+def _inside(instruction: Instruction, loops: Loops) -> Loops:
+    return loops if isinstance(instruction, ins.Branch) else (*loops, instruction)
+
+
+def _lowered(block: Block, lower: Callable[[Instruction, Label, Loops], Block]) -> Block:
+    """`lower` is given each instruction with no block, and the last label on the way to it."""
+
+    def within(block: Block, label: Label, loops: Loops) -> Block:
+        found = Block()
+        for each in block:
+            label = each if isinstance(each, Label) else label
+            if not any(each.blocks()):
+                found += lower(each, label, loops)
+                continue
+            head = each.head if isinstance(each, ins.While) else []
+            inner = next((line for line in head[::-1] if isinstance(line, Label)), label)
+            change = partial(within, label=inner, loops=_inside(each, loops))
+            found.append(each.with_blocks(change))
+        return found
+
+    assert isinstance(block[0], Label)
+    return within(block, block[0], ())
