@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from cardwright.design.orders.finding import Route, find
     from cardwright.design.orders.restacking import Restacking, restack
     from cardwright.design.orders.stacking import Arrangement
-    from cardwright.design.result import Blank, Decision, Design, Designs, Unserved
+    from cardwright.design.result import Aim, Blank, Decision, Design, Designs, Unserved
     from cardwright.errors import (
         AmbiguousError,
         CardwrightError,
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from cardwright.language.source import Mistake, RoutineError
     from cardwright.perform.choosers.chooser import Choice
     from cardwright.perform.performance import Ending, Performance, Step
-    from cardwright.prove.odds import Distribution, Odds, Row
+    from cardwright.prove.odds import Distribution, Odds, Remainder, Row
     from cardwright.prove.proof import Counterexample, Crib, Estimate, Obstacle, Proof, Share
     from cardwright.render.player.playback import playback
     from cardwright.render.sheets.routine_sheet import routine_sheet
@@ -48,6 +48,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 __all__ = [
+    "Aim",
     "AmbiguousError",
     "Arrangement",
     "Blank",
@@ -76,6 +77,7 @@ __all__ = [
     "Pile",
     "Probe",
     "Proof",
+    "Remainder",
     "RepeatWarning",
     "Restacking",
     "Route",
@@ -122,8 +124,9 @@ _LAZY = {
     **dict.fromkeys(["Blindfold", "blindfold"], "handling.equal_piles"),
     "Arrangement": "design.orders.stacking",
     "Cycles": "design.orders.cycles",
+    "Aim": "design.result",
     **dict.fromkeys(["Blank", "Decision", "Design", "Designs", "Unserved"], "design.result"),
-    **dict.fromkeys(["Distribution", "Odds", "Row"], "prove.odds"),
+    **dict.fromkeys(["Distribution", "Odds", "Remainder", "Row"], "prove.odds"),
     **dict.fromkeys(["Ending", "Performance", "Step"], "perform.performance"),
     "Choice": "perform.choosers.chooser",
     **dict.fromkeys(["Counterexample", "Crib", "Estimate", "Obstacle"], "prove.proof"),

@@ -108,3 +108,8 @@ class Designs:
             "warnings": list(self.warnings),
             "aim": self.aim and self.aim._asdict(),
         }
+
+    def _repr_svg_(self) -> str:
+        from cardwright.render.svg.verdicts import designs_svg
+
+        return designs_svg(self)

@@ -6,16 +6,19 @@ from pkgutil import resolve_name
 from cardwright.errors import CardwrightError
 from cardwright.jobs import JOBS
 from cardwright.jobs.page_wording import refusal
-from cardwright.jobs.request import Json, Request
+from cardwright.jobs.request import Early, Json, Request
 from cardwright.support.budget import Progress
 
 
-def answer(job: str, body: str | bytes, progress: Progress) -> Json:
-    """Do one of the `JOBS` for a JSON text. Gives a `result` with its `warnings`, or an `error`."""
+def answer(job: str, body: str | bytes, progress: Progress, early: Early | None = None) -> Json:
+    """Do one of the `JOBS` for a JSON text. Gives a `result` with its `warnings`, or an `error`.
+
+    `early` is given any first estimate, while the work goes on.
+    """
     try:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)
-            result = resolve_name(f"cardwright.jobs.{JOBS[job]}")(Request(body, progress))
+            result = resolve_name(f"cardwright.jobs.{JOBS[job]}")(Request(body, progress, early))
     except CardwrightError as error:
         return {"error": refusal(error)}
     except MemoryError:

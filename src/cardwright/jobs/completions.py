@@ -20,6 +20,8 @@ _STATEMENTS = {
     "claim E": "what must be true for the trick to work",
     "assume E": "keeps only the runs in which this is true",
     "measure E": "records a value, for Odds",
+    "maximise E": "has Design fill the blanks for the greatest mean of this number",
+    "minimise E": "the same, for the least mean",
     'say "TEXT"': "patter: the caption of its step",
     "if E:": "runs the block if this is true",
     "else:": "runs the block if no `if` above did",

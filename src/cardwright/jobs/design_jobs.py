@@ -1,9 +1,9 @@
 """Fill a routine's blanks, for the page."""
 
 from cardwright.jobs.page_wording import for_the_page
+from cardwright.jobs.parts import part_json
 from cardwright.jobs.request import Json, Request
-from cardwright.render.wording.designs import Part, parts, side_by_side, summary
-from cardwright.render.wording.words import card_word
+from cardwright.render.wording.designs import parts, side_by_side, summary
 
 
 def design(request: Request) -> Json:
@@ -17,15 +17,12 @@ def design(request: Request) -> Json:
     overview = side_by_side(found)
     return {
         "verdict": found.verdict,
+        "aimed": found.aim is not None,
         "complete": found.complete,
         "summary": list(map(for_the_page, summary(found, short=True))),
-        "overview": overview and _part(overview),
+        "overview": overview and part_json(overview),
         "designs": [
-            {"routine": each.routine, "parts": list(map(_part, parts(found, each)))}
+            {"routine": each.routine, "parts": list(map(part_json, parts(found, each)))}
             for each in found.designs
         ],
     }
-
-
-def _part(part: Part) -> Json:
-    return part._asdict() | {"cards": list(map(card_word, part.cards))}

@@ -1,11 +1,13 @@
 """The odds of a routine, for the page to draw."""
 
 from cardwright.jobs.page_wording import for_the_page
+from cardwright.jobs.parts import part_json
 from cardwright.jobs.request import Json, Request
 from cardwright.language import tree, types
 from cardwright.prove.odds import Distribution, Odds
 from cardwright.render.wording import chances
-from cardwright.render.wording.verdicts import brief_percentage, shortened
+from cardwright.render.wording.odds_grids import times_grid
+from cardwright.render.wording.verdicts import shortened
 from cardwright.routine import Routine, program_of
 
 _MOST_ROWS, _MOST_IDEAS = 300, 4
@@ -14,24 +16,23 @@ _MOST_ROWS, _MOST_IDEAS = 300, 4
 def odds(request: Request) -> Json:
     """A table for each `measure`, and one more for any expression in `of`."""
     routine = request.routine()
-    found = routine.odds(of=request.question(), progress=request.progress)
+    early = request.early(_shown)
+    found = routine.odds(of=request.question(), progress=request.progress, early=early)
     measured = [table.text for table in found.measures]
+    return _shown(found) | {"ideas": [idea for idea in _ideas(routine) if idea not in measured]}
+
+
+def _shown(found: Odds) -> Json:
     return {
         "tables": list(map(_table, found.measures)) or _works_or_fails(found),
-        "ideas": [idea for idea in _ideas(routine) if idea not in measured],
         "summary": list(map(for_the_page, chances.closing(found, short=True))),
     }
 
 
 def _works_or_fails(found: Odds) -> list[Json]:
-    chance = found.probability
-    if not found.claims or chance is None:
-        return []
-    rows = [
-        {"value": word, "row": row, "size": float(size), "chance": brief_percentage(size)}
-        for word, row, size in [("works", "value", chance), ("fails", "none", 1 - chance)]
-    ]
-    return [{"title": "", "exact": True, "rows": rows, "notes": []}]
+    rows = [_row(line) | {"fraction": ""} for line in chances.works_or_fails(found)]
+    table = {"title": "", "exact": found.probability is not None, "rows": rows, "notes": []}
+    return [table] if found.claims and rows else []
 
 
 def _ideas(routine: Routine) -> list[str]:
@@ -49,6 +50,8 @@ def _ideas(routine: Routine) -> list[str]:
 
 
 def _table(table: Distribution) -> Json:
+    if table.times:
+        return {"times": part_json(times_grid(table))}
     return {
         "title": chances.title(table),
         "exact": table.exact,

@@ -4,6 +4,7 @@ from typing import Any
 
 from cardwright.errors import CardwrightError, Wording, codes_in, message_of, worded
 from cardwright.language.source import ADDED, Mistake, RoutineError
+from cardwright.render.wording.parts import WITH_NO_FLAGS
 
 ROUTINE = "routine"  # the name of the text in the editor
 
@@ -37,6 +38,7 @@ PAGE_WORDING: Wording = {
     "give-the-choice": "say how it goes with `{key}=...` under “Free choices”",
     "design-fills-it": "Design fills it in",
     "let-design-stack": "write `decide order` after `start`, and let Design meet the claims",
+    **WITH_NO_FLAGS,
     "more-time": "use the `cardwright` command, which can wait longer",
 }
 

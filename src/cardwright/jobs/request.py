@@ -1,6 +1,7 @@
 """What the page asks for. No field is ever taken as the name of a file."""
 
 import json
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from cardwright import limits
@@ -13,6 +14,7 @@ from cardwright.routine import Routine, program_of
 from cardwright.support.budget import Progress
 
 Json = dict[str, Any]
+Early = Callable[[Json], None]
 T = TypeVar("T")
 
 _KINDS: dict[type, str] = {
@@ -26,14 +28,19 @@ _KINDS: dict[type, str] = {
 class Request:
     """A JSON object, whose fields are checked as they are asked for."""
 
-    def __init__(self, body: str | bytes, progress: Progress) -> None:
+    def __init__(self, body: str | bytes, progress: Progress, early: Early | None = None) -> None:
         try:
             self._fields = json.loads(body)
         except (ValueError, RecursionError):
             self._fields = None
         if not isinstance(self._fields, dict):
             raise UnreadableError("bad-request", "the request is not a JSON object")
-        self.progress = progress
+        self.progress, self._early = progress, early
+
+    def early(self, shown: Callable[[T], Json]) -> Callable[[T], None] | None:
+        """What takes a first estimate, if the caller wants one."""
+        tell = self._early
+        return None if tell is None else lambda estimate: tell(shown(estimate))
 
     def get(self, key: str, kind: type[T]) -> T | None:
         value = self._fields.get(key)

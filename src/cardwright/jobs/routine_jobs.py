@@ -4,10 +4,11 @@ import json
 
 from cardwright.errors import UnreadableError, counted
 from cardwright.jobs.page_wording import for_the_page, marked
+from cardwright.jobs.parts import part_json
 from cardwright.jobs.questions import Spectator
 from cardwright.jobs.request import Json, Request
 from cardwright.language.source import RoutineError
-from cardwright.prove.proof import Share
+from cardwright.prove.proof import Proof, Share
 from cardwright.render.player.colours import colours
 from cardwright.render.player.playback import playback_as_viewed
 from cardwright.render.player.reels import run_reel
@@ -61,7 +62,7 @@ def perform(request: Request) -> Json:
 
 def prove(request: Request) -> Json:
     routine, by = request.routine(), request.get("by", str)
-    proof = routine.prove(by=by, progress=request.progress)
+    proof = routine.prove(by=by, progress=request.progress, early=request.early(_first_estimate))
     chart = None
     if by is not None and proof.by is not None:
         chart = {
@@ -79,7 +80,13 @@ def prove(request: Request) -> Json:
     }
 
 
+def _first_estimate(proof: Proof) -> Json:
+    return {"tables": [], "summary": list(map(for_the_page, verdicts.first_estimate(proof)))}
+
+
 def _crib(crib: CribTable) -> Json:
+    if crib.parts:
+        return {"line": crib.line, "parts": list(map(part_json, crib.parts))}
     size, part = len(crib.rows), crib._replace(rows=crib.rows[:_MOST_ROWS])
     rest = f", of which {_MOST_ROWS:,} are here; Print has them all" if size > _MOST_ROWS else ""
     caption = f"The crib for line {crib.line}: {counted(size, 'row')}{rest}."

@@ -141,6 +141,11 @@ class Proof:
             "warnings": list(self.warnings),
         }
 
+    def _repr_svg_(self) -> str:
+        from cardwright.render.svg.verdicts import proof_svg
+
+        return proof_svg(self)
+
 
 def in_order(outcome: str) -> list[tuple[int, str, Any]]:
     """The sort key for the outcomes of a choice: numbers, cards in their deck's order, and text."""

@@ -27,4 +27,5 @@ if __name__ == "__main__":
     waiting: SimpleQueue[tuple[str, bytes]] = SimpleQueue()
     Thread(target=_listen, args=[waiting], daemon=True).start()
     while True:
-        _say(answer(*waiting.get(), lambda news: _say({"progress": news})))
+        job, body = waiting.get()
+        _say(answer(job, body, lambda news: _say({"progress": news}), lambda e: _say({"early": e})))

@@ -48,8 +48,8 @@ def command(
     """Fill a routine's blanks so that it always works.
 
     ROUTINE is a file, or - for standard input. Each `decide` in it is a blank: a value, a crib,
-    some moves or the stack. The exit status is 0 if a design is found, 1 if there is none and 3
-    if undecided.
+    some moves or the stack. With `maximise` or `minimise` in it, this finds the best mean. The
+    exit status is 0 if a design is found, 1 if there is none and 3 if undecided.
 
     \b
     Examples:

@@ -4,6 +4,7 @@ import sys
 
 import click
 
+from cardwright.cli.first_estimate import FirstEstimate
 from cardwright.cli.options import (
     json_option,
     load_routine,
@@ -13,7 +14,7 @@ from cardwright.cli.options import (
     time_limit_option,
 )
 from cardwright.cli.waiting import with_progress
-from cardwright.render.text.proofs import proof_lines
+from cardwright.render.text.proofs import estimate_lines, proof_lines
 from cardwright.render.text.screen import Screen
 from cardwright.routine import choice_names, unread
 from cardwright.support.arguments import seconds
@@ -55,9 +56,12 @@ def command(
     budget = Budget(seconds(time_limit))
     try:
         trick = load_routine(routine, text, start, deck, budget)
-        left = max(budget.left(), 1e-9)
+        left, first = max(budget.left(), 1e-9), FirstEstimate(estimate_lines, wanted=not as_json)
         proof = with_progress(
-            lambda tell: trick.prove(by=by, time_limit=left, seed=seed, progress=tell)
+            lambda tell: trick.prove(
+                by=by, time_limit=left, seed=seed, progress=tell, early=first.early
+            ),
+            first,
         )
     except TooLarge as large:
         proof = unread(large)

@@ -1,13 +1,14 @@
 """The odds laid out for paper."""
 
-import re
-from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 
 from cardwright.prove.odds import Distribution, Odds
+from cardwright.render.sheets.markup import paragraphs
+from cardwright.render.sheets.part_pages import part_html
 from cardwright.render.svg.shapes import BLUE, GOLD, as_text
 from cardwright.render.wording import chances
+from cardwright.render.wording.odds_grids import times_grid
 from cardwright.render.wording.verdicts import shortened
 
 _MOST_ROWS = 3000
@@ -16,11 +17,14 @@ _MOST_ROWS = 3000
 def odds_html(odds: Odds) -> str:
     """A table for each measure, and the sentences after them, less the advice on proving."""
     tables = [_table(replace(table, obstacle=None)) for table in odds.measures]
-    return "".join(tables) + _paragraphs(chances.closing(replace(odds, obstacle=None), short=True))
+    return "".join(tables) + paragraphs(chances.closing(replace(odds, obstacle=None), short=True))
 
 
 def _table(table: Distribution) -> str:
-    notes = _paragraphs(chances.notes_on(table, short=True))
+    if table.times:
+        times = tuple(replace(each, obstacle=None) for each in table.times)
+        return part_html(times_grid(replace(table, times=times)))
+    notes = paragraphs(chances.notes_on(table, short=True))
     caption = f'<caption class="code">{as_text(chances.title(table))}</caption>'
     lines = chances.lines_of(table, _MOST_ROWS)
     columns = {
@@ -53,8 +57,3 @@ def _bar(line: chances.Line, largest: Fraction | float) -> str:
     fill = GOLD if line.row.estimate else BLUE
     bar = f'<rect width="{width:.1f}%" height="100%" fill="{fill}"/>'
     return f'<svg aria-hidden="true">{bar}</svg>'
-
-
-def _paragraphs(sentences: Iterable[str]) -> str:
-    marked = (re.sub("`(.*?)`", r'<span class="code">\1</span>', as_text(s)) for s in sentences)
-    return "".join(f"<p>{sentence}</p>" for sentence in marked)

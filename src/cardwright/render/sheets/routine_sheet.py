@@ -14,6 +14,7 @@ from cardwright.prove.proof import Proof
 from cardwright.render.sheets.crib_pages import crib_html
 from cardwright.render.sheets.markup import html_of
 from cardwright.render.sheets.odds_pages import odds_html
+from cardwright.render.sheets.part_pages import part_html
 from cardwright.render.sheets.question import is_a_question, question_html, start_html
 from cardwright.render.sheets.set_up import set_up_html
 from cardwright.render.svg.shapes import as_text
@@ -139,6 +140,10 @@ def _cribs(routine: Routine, proof: Proof) -> tuple[str, str]:
     tables, parts = crib_tables(routine, proof), []
     style = Path(__file__).with_name("sheet.css").read_text("utf-8")
     for number, crib in enumerate(tables, 1):
+        if crib.parts:
+            shown = "".join(map(part_html, crib.parts))
+            parts.append(f"<section><h2>{crib.name.capitalize()}</h2>{shown}</section>")
+            continue
         key = f"{counted(len(crib.rows), 'row')}. The answers follow the heavy bar. {crib.key}"
         bands, rule = crib_html(crib, f"crib-{number}")
         head = f'<h2>{crib.name.capitalize()}</h2><p class="key">{as_text(key.strip())}</p>'

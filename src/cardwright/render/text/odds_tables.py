@@ -5,10 +5,13 @@ from fractions import Fraction
 
 from cardwright.prove.odds import Distribution, Odds
 from cardwright.prove.proof import in_digits
+from cardwright.render.text.odds_by import lines_by
+from cardwright.render.text.parts import part_lines
 from cardwright.render.text.screen import Screen
 from cardwright.render.text.tables import GAP, bar, laid_out, spare, width_of
 from cardwright.render.text.terminal_wording import for_the_terminal
 from cardwright.render.wording.chances import Line, closing, lines_of, notes_on, size_of, title
+from cardwright.render.wording.odds_grids import times_grid
 from cardwright.render.wording.verdicts import LONG_FRACTION, shortened
 
 _ROWS_ON_A_TERMINAL, _MOST_ROWS = 200, 10_000
@@ -16,6 +19,9 @@ _SHORTEST_BAR, _LONGEST_BAR, _SHORTEST_FRACTION = 8, 24, 15
 
 
 def odds_lines(odds: Odds, screen: Screen) -> Iterator[str]:
+    if odds.by:
+        yield from lines_by(odds, screen)
+        return
     parts = [list(_table_lines(table, screen)) for table in odds.measures]
     sentences = map(for_the_terminal, closing(odds, screen.terminal))
     parts.append(list(map(screen.wrapped, sentences)))
@@ -26,10 +32,13 @@ def odds_lines(odds: Odds, screen: Screen) -> Iterator[str]:
 
 
 def _table_lines(table: Distribution, screen: Screen) -> Iterator[str]:
+    if table.times:
+        yield from part_lines(times_grid(table), screen)
+        return
     yield screen.paint(screen.wrapped(title(table)), "bold")
-    lines = lines_of(table, _ROWS_ON_A_TERMINAL if screen.terminal else _MOST_ROWS)
+    lines = lines_of(table, _ROWS_ON_A_TERMINAL if screen.terminal else _MOST_ROWS, screen.terminal)
     notes = list(map(for_the_terminal, notes_on(table, screen.terminal)))
-    if table.no_chances:
+    if table.no_chances or not lines:
         yield from (GAP + line.value for line in lines)
     else:
         columns, whole = _columns(lines, screen)

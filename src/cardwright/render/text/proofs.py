@@ -3,15 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from cardwright.errors import counted, printable
-from cardwright.prove.proof import Crib, Proof, Share, in_order
+from cardwright.prove.proof import Crib, Proof, Share
 from cardwright.render.text.runs import legend, performance_lines
 from cardwright.render.text.screen import Screen
 from cardwright.render.text.terminal_wording import for_the_terminal
+from cardwright.render.wording.proof_grids import outcomes_across, share_cell
 from cardwright.render.wording.verdicts import (
-    brief_percentage,
     chance_of,
     choice_called,
     crib_rows,
+    first_estimate,
     safe_set,
     summary,
 )
@@ -38,6 +39,10 @@ def proof_lines(proof: Proof, by: Sequence[str], screen: Screen, budget: Budget)
     yield from screen.verdict(proof.verdict, _COLOURS[proof.verdict], sentences)
 
 
+def estimate_lines(proof: Proof, screen: Screen) -> Iterator[str]:
+    return (screen.wrapped(for_the_terminal(sentence)) for sentence in first_estimate(proof))
+
+
 def _by_lines(shares: dict[str, Share], name: str, screen: Screen) -> Iterator[str]:
     width = max(map(len, [name, *shares]))
     yield screen.paint(f"{name:<{width}}  verdict    chance that it works", "bold")
@@ -52,13 +57,13 @@ def _grid_lines(
     grid: dict[str, dict[str, Share]], down: str, across: str, screen: Screen
 ) -> Iterator[str]:
     """A grid too wide for the screen goes on below."""
-    columns = sorted({outcome for row in grid.values() for outcome in row}, key=in_order)
+    columns = outcomes_across(grid)
     if len(grid) * len(columns) > _MOST_CELLS:
         yield f"The grid has {len(grid):,} rows and {len(columns):,} columns, which --json lists.\n"
         return
     corner = f"{down} \\ {across}"
     margin = max(len(printable(label)) for label in [corner, *grid])
-    cells = {(a, b): _cell(share) for a, row in grid.items() for b, share in row.items()}
+    cells = {(a, b): share_cell(share) for a, row in grid.items() for b, share in row.items()}
     width = 2 + max(map(len, [*map(printable, columns), *cells.values()]))
     fit = max(1, (screen.width - margin) // width)
     yield screen.wrapped(f"The chance that it works, with {down} down and {across} across:")
@@ -79,14 +84,6 @@ def _grid_lines(
         yield "- marks a pair that was not met."
     safe = sum(share.verdict == "proved" for row in grid.values() for share in row.values())
     yield f"Proved safe: {safe:,} of {counted(len(cells), 'pair')}.\n"
-
-
-def _cell(share: Share) -> str:
-    if share.estimate:
-        return "~" + brief_percentage(share.estimate.value)
-    if share.verdict == "proved" or share.probability is None:
-        return share.verdict
-    return brief_percentage(share.probability)
 
 
 def _crib_lines(crib: Crib, screen: Screen) -> Iterator[str]:

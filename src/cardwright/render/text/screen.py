@@ -32,6 +32,12 @@ def _short_name(picture: re.Match[str]) -> str:
 _MOST_PADDING = 4
 
 
+def obeys_codes() -> bool:
+    """Whether the terminal is known to take escape codes."""
+    old_console = os.name == "nt" and not {"WT_SESSION", "TERM"} & set(os.environ)
+    return os.environ.get("TERM") != "dumb" and not old_console
+
+
 class Cell(NamedTuple):
     """A word that is never broken across lines."""
 
@@ -52,10 +58,8 @@ class Screen(NamedTuple):
         if not sys.stdout.isatty():
             return cls()
         unicode = (sys.stdout.encoding or "").lower().startswith("utf")
-        wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-        old_console = os.name == "nt" and not {"WT_SESSION", "TERM"} & set(os.environ)
         width = max(40, shutil.get_terminal_size().columns)
-        return cls(unicode and wanted and not old_console, width, True)
+        return cls(unicode and obeys_codes() and not os.environ.get("NO_COLOR"), width, True)
 
     def paint(self, text: str, *styles: str) -> str:
         """The text in these styles, if styles can be shown."""

@@ -1,26 +1,29 @@
 """What there is to say about the odds."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
 from cardwright import limits
 from cardwright.errors import Message, counted, printable
-from cardwright.language.vocabulary.values import written
-from cardwright.prove.odds import Distribution, Odds, Row
-from cardwright.prove.proof import in_digits
+from cardwright.language.vocabulary.values import Value, written
+from cardwright.prove.odds import Distribution, Odds, Remainder, Row, share_of
+from cardwright.prove.proof import Estimate, Proof
 from cardwright.render.wording.verdicts import (
     an_estimate,
     assumed,
     brief_percentage,
     exact_chance,
-    shortened,
+    exact_number,
+    in_decimals,
     too_large,
     with_a_power,
 )
 
 NO_VALUE = "(none)"
+_RARE = Fraction(1, 1000)
 
 
 class Line(NamedTuple):
@@ -42,39 +45,55 @@ def size_of(row: Row) -> Fraction | float:
     return row.estimate.value if row.estimate else row.probability or 0
 
 
-def lines_of(table: Distribution, most: int) -> list[Line]:
-    """A long table loses its middle."""
-    rows: list[Row | None] = list(table.rows)
-    left_out = len(rows) - most
+def cut_short(table: Distribution, most: int, short: bool = True) -> Distribution:
+    """An endless table with its far rows added to its remainder. `short` adds all the rare ones."""
+    rest = table.remainder
+    if not rest:
+        return table
+    rows = [row for row in table.rows if row.value is not None][:: 1 if rest.upward else -1]
+    while rows[1:]:
+        chance = rest.probability + share_of(rows[-1])
+        if len(rows) + 2 <= most and not (short and chance < _RARE):
+            break
+        rest = rest._replace(value=rows.pop().value, probability=chance)
+    rows = rows[:: 1 if rest.upward else -1] + [row for row in table.rows if row.value is None]
+    return replace(table, rows=tuple(rows), remainder=rest)
+
+
+def beyond(rest: Remainder) -> str:
+    return f"{rest.value} or {'more' if rest.upward else 'less'}"
+
+
+def lines_of(table: Distribution, most: int, short: bool = True) -> list[Line]:
+    """A long table loses its middle, and an endless one its far end."""
+    table = cut_short(table, most, short)
+    lines, rest = [Line(row, "") for row in table.rows], table.remainder
+    left_out = len(lines) - most
     if left_out > 1:
-        rows[most // 2 : most // 2 + left_out] = [None]
+        lines[most // 2 : most // 2 + left_out] = [Line(None, f"{left_out:,} more")]
+    lines = [Line(row, value_of(row.value) if row else words) for row, words, *_ in lines]
     if table.no_chances:
-        return [Line(row, value_of(row) if row else f"{left_out:,} more") for row in rows]
-    # Counting an estimate's runs keeps "at least" free of rounding.
-    shares = [_share(row) if row else 0 for row in rows]
-    rest = 1 - sum(shares)
-    lines, above = [], Fraction(0)
-    for row, share in zip(rows[::-1], shares[::-1], strict=True):
-        share = share if row else rest
+        return lines
+    if rest:
+        place = sum(row.value is not None for row in table.rows) if rest.upward else 0
+        lines.insert(place, Line(Row(rest.value, rest.probability), beyond(rest)))
+    unlisted = 1 - sum(share_of(line.row) for line in lines if line.row)
+    numbers = table.mean is not None or table.mean_estimate or rest
+    above = Fraction(0)
+    for number, (row, value, *_) in reversed(list(enumerate(lines))):
+        share = share_of(row) if row else Fraction(unlisted)
         above += 0 if row and row.value is None else share
-        if row is None:
-            lines.append(Line(None, f"{left_out:,} more", brief_percentage(share)))
-            continue
-        ranked = (table.mean is not None or table.mean_estimate) and row.value is not None
-        words = [brief_percentage(share), _one_in(share), brief_percentage(above) if ranked else ""]
-        words += [" to ".join(map(brief_percentage, row.estimate[1:3]))] if row.estimate else []
-        lines.append(Line(row, value_of(row), *words))
-    return lines[::-1]
+        words = [brief_percentage(share)]
+        if row:
+            ranked = numbers and row.value is not None and (number or not rest or rest.upward)
+            words += [_one_in(share), brief_percentage(above) if ranked else ""]
+            words += [" to ".join(map(brief_percentage, row.estimate[1:3]))] if row.estimate else []
+        lines[number] = Line(row, value, *words)
+    return lines
 
 
-def _share(row: Row) -> Fraction:
-    if row.estimate:
-        return Fraction(row.estimate.value).limit_denominator(row.estimate.samples)
-    return row.probability or Fraction(0)
-
-
-def value_of(row: Row) -> str:
-    return NO_VALUE if row.value is None else printable(written(row.value, limits.LIST_ITEMS))
+def value_of(value: Value) -> str:
+    return NO_VALUE if value is None else printable(written(value, limits.LIST_ITEMS))
 
 
 def _one_in(chance: Fraction | int) -> str:
@@ -89,15 +108,14 @@ def notes_on(table: Distribution, short: bool) -> Iterator[str]:
     """The sentences under a table."""
     gaps = bool(table.rows) and table.rows[-1].value is None
     mean = "The mean, over the runs that give a value," if gaps else "The mean"
-    exact = table.mean
-    if exact is not None:
-        digits = shortened(exact) if short else in_digits(exact)
-        decimal = _decimal(Decimal(exact.numerator) / exact.denominator)
-        about = "" if Fraction(decimal) == exact else "about "
-        yield f"{mean} is {digits if exact.denominator == 1 else f'{about}{decimal} ({digits})'}."
+    if table.mean is not None:
+        yield f"{mean} is {exact_number(table.mean, short)}."
     elif table.mean_estimate:
-        value, low, high = (_decimal(Decimal(n), 2) for n in table.mean_estimate[:3])
+        value, low, high = (in_decimals(Decimal(n), 2) for n in table.mean_estimate[:3])
         yield f"{mean} is estimated at {value} (95% interval {low} to {high})."
+    if table.remainder:
+        counts = "" if table.mean is None else " The mean counts them all."
+        yield f"The values go on without end, so one row holds all the rest.{counts}"
     if gaps:
         yield (
             f"{NO_VALUE} is for the runs that fail or never reach the measure. A false claim or an "
@@ -106,17 +124,12 @@ def notes_on(table: Distribution, short: bool) -> Iterator[str]:
     if table.no_chances:
         sentence = none_to_give(table.no_chances)
         yield f"{sentence} These values can occur." if table.rows else sentence
-    elif table.rows[0].estimate:
+    elif table.rows and table.rows[0].estimate:
         runs = counted(table.rows[0].estimate.samples, "random run")
-        yield f"These are estimates, from {runs}. A rare value may be missing."
+        these = "These" if table.mean is None else "The mean is exact, but the rows"
+        yield f"{these} are estimates, from {runs}. A rare value may be missing."
     if table.obstacle:
         yield too_large(table.obstacle)
-
-
-def _decimal(number: Decimal, places: int = 4) -> str:
-    """A small number keeps as many figures as a large one has places."""
-    text = f"{number:.{max(places, places - 1 - number.adjusted())}f}"
-    return text.rstrip("0").rstrip(".")
 
 
 def none_to_give(why: str) -> str:
@@ -136,6 +149,21 @@ def event_of(odds: Odds) -> str:
     """What its `probability` is the chance of."""
     few = {0: "every step is possible", 1: "the claim holds", 2: "both claims hold"}
     return few.get(odds.claims, f"all {odds.claims} claims hold")
+
+
+def works_or_fails(result: Odds | Proof) -> list[Line]:
+    """The chance of the claims as two rows, if there is one."""
+    chance, estimate = result.probability, result.estimate
+    if chance is not None:
+        rows = [Row(True, chance), Row(None, 1 - chance)]
+    elif estimate:
+        value, low, high, samples = estimate
+        rows = [Row(True, None, estimate)]
+        rows.append(Row(None, None, Estimate(1 - value, 1 - high, 1 - low, samples)))
+    else:
+        return []
+    pairs = zip(rows, ("works", "fails"), strict=True)
+    return [Line(row, word, brief_percentage(size_of(row))) for row, word in pairs]
 
 
 def closing(odds: Odds, short: bool) -> Iterator[str]:

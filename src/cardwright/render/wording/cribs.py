@@ -14,7 +14,9 @@ from cardwright.language.vocabulary.functions import FACE_UP
 from cardwright.perform.choosers.chooser import frozen
 from cardwright.prove.proof import Proof
 from cardwright.render.wording.move_cribs import as_written, move_crib
+from cardwright.render.wording.parts import Part, spoken
 from cardwright.render.wording.phrases import Phraser, options_in
+from cardwright.render.wording.strategies import FEW_ANSWERS, strategy
 from cardwright.render.wording.words import (
     Phrase,
     Word,
@@ -44,6 +46,7 @@ class CribTable(NamedTuple):
     headings: tuple[Heading, ...]
     rows: tuple[tuple[Phrase, ...], ...]  # a cell for each part of each heading
     key: str  # what the short words stand for, if that needs saying
+    parts: tuple[Part, ...] = ()  # a threshold or grids, if those say the same more plainly
 
     def as_json(self) -> dict[str, Any]:
         headings = [
@@ -88,7 +91,10 @@ def crib_tables(routine: Routine, proof: Proof | None) -> list[CribTable]:
                     tabler.key[f"move {letter}"] = f"“{as_written(move, program.source)}”"
             case _:
                 continue
-        tables.append(tabler.table(statement.span.line, name, nodes, [(*a, b) for a, b in rows]))
+        table = tabler.table(statement.span.line, name, nodes, [(*a, b) for a, b in rows])
+        if isinstance(statement, tree.Let):
+            table = table._replace(parts=tabler.strategy(nodes, rows))
+        tables.append(table)
     return tables
 
 
@@ -122,6 +128,21 @@ class _Tabler:
             f"{short} is {word}" for short, word in sorted(self.key.items(), key=_red_first)
         )
         return CribTable(line, name, headings, cells, key and key + ".")
+
+    def strategy(
+        self, nodes: Sequence[tree.Expression], found: Iterable[Sequence[Any]]
+    ) -> tuple[Part, ...]:
+        """For a crib that picks one of a few answers by some number."""
+        rows = [(known, self._word(answer)) for known, answer in sorted(found, key=self._order)]
+        columns = zip(*(known for known, _ in rows), strict=True)
+        numbers = any(all(type(value) is int for value in column) for column in columns)
+        if not numbers or len({answer for _, answer in rows}) > FEW_ANSWERS:
+            return ()
+        *knowing, name = (text_of(self._heading(node)) for node in nodes)
+        return tuple(strategy(name, name, knowing, rows, self._word))
+
+    def _word(self, value: Any) -> str:
+        return card_word(self._cards[value]).text if value in self._cards else spoken(value)
 
     def _heading(self, node: tree.Expression) -> Phrase:
         if tree.is_operation(node, "list") and node.operands:

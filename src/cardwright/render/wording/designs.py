@@ -2,34 +2,29 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
-from cardwright.cards.card import Card, in_a_line
-from cardwright.design.result import Blank, Decision, Design, Designs
-from cardwright.errors import Message, counted, in_ranges, listed
-from cardwright.render.wording.verdicts import exact_chance
+from cardwright.design.result import Aim, Blank, Decision, Design, Designs
+from cardwright.errors import Message, counted, in_ranges, listed, printable
+from cardwright.render.wording.parts import Part, spoken
+from cardwright.render.wording.strategies import grid_of, strategy
+from cardwright.render.wording.verdicts import exact_chance, exact_number
 
 _MOST_NAMED = 20
-
-
-class Part(NamedTuple):
-    """One blank, filled: with a stack, some lines, or a table."""
-
-    title: str
-    cards: tuple[Card, ...] = ()
-    lines: tuple[str, ...] = ()
-    headings: tuple[str, ...] = ()
-    rows: tuple[tuple[str, ...], ...] = ()
-    grid: bool = False  # every column but the first holds answers, and not just the last
 
 
 def summary(result: Designs, short: bool = False) -> Iterator[str]:
     """The sentences that follow the word of the verdict. `short` cuts long fractions."""
     if result.verdict == "impossible":
-        yield "no way to fill the blanks always works."
+        works = "makes every run work, so no mean is best" if result.aim else "always works"
+        yield f"no way to fill the blanks {works}."
         yield from _why_not(result)
     elif result.verdict == "undecided":
         yield from _how_far(result, short)
+    elif result.aim:
+        yield f"the {_mean_of(result.aim)} is {_mean(result, short)}."
+        if len(result.designs) > 1 or result.complete:
+            yield f"That is the mean of {_how_many(result)}."
     elif result.verdict == "best":
         chance = exact_chance(result.designs[0].probability, short)
         template = "nothing is certain, and the greatest chance is {chance}."
@@ -50,6 +45,16 @@ def summary(result: Designs, short: bool = False) -> Iterator[str]:
             yield f"It has {counted(design.moves, 'move')} in all, and none has fewer."
     if result.verdict == "found" and result.reason:
         yield f"But {result.reason}."
+
+
+def _mean_of(aim: Aim) -> str:
+    return f"{'greatest' if aim.greatest else 'least'} mean of `{printable(aim.text)}`"
+
+
+def _mean(result: Designs, short: bool) -> str:
+    mean = result.designs[0].mean
+    assert mean is not None
+    return exact_number(mean, short)
 
 
 def _how_many(result: Designs) -> str:
@@ -84,7 +89,7 @@ def _why_not(result: Designs) -> Iterator[str]:
 
 
 def _equations(blank: Blank, known: Sequence[Any]) -> Iterator[str]:
-    return (f"{text} = {_spoken(value)}" for text, value in zip(blank.knowing, known, strict=True))
+    return (f"{text} = {spoken(value)}" for text, value in zip(blank.knowing, known, strict=True))
 
 
 def _how_far(result: Designs, short: bool) -> Iterator[str]:
@@ -94,7 +99,10 @@ def _how_far(result: Designs, short: bool) -> Iterator[str]:
         yield f"{tries} ruled out."
     if result.fewest_moves:
         yield f"No design has fewer than {counted(result.fewest_moves, 'move')}."
-    if result.designs and result.designs[0].probability < 1:
+    if result.designs and result.aim:
+        mean = _mean(result, short)
+        yield f"The {_mean_of(result.aim)} so far is {mean}. It is not known to be the best."
+    elif result.designs and result.designs[0].probability < 1:
         chance = exact_chance(result.designs[0].probability, short)
         yield Message("greatest-so-far", "The greatest chance so far is {chance}.", chance=chance)
     elif result.designs:
@@ -103,7 +111,7 @@ def _how_far(result: Designs, short: bool) -> Iterator[str]:
 
 
 def parts(result: Designs, design: Design) -> Iterator[Part]:
-    """One for each blank that a run reaches, in the order of the text."""
+    """For each blank that a run reaches, in the order of the text."""
     for blank, group in groupby(design.decisions, lambda decision: decision.blank):
         rows, place = list(group), f"Line {blank.line}"
         name = blank.name or "moves"
@@ -114,13 +122,13 @@ def parts(result: Designs, design: Design) -> Iterator[Part]:
             yield Part(f"{place}: {counted(len(rows[0].outcome), 'move')}", lines=tuple(moves))
         elif not blank.knowing:
             yield Part(place, lines=(f"{name} = {_outcome(rows[0])}",))
-        elif blank.kind == "value" and len(blank.knowing) == 2 and _fill_a_grid(rows):
-            cells = {row.knowing: _outcome(row) for row in rows}
-            yield _grid(f"{place}: {name}", blank.knowing, cells, "")
         else:
-            table = tuple((*map(_spoken, row.knowing), _outcome(row)) for row in rows)
-            title = f"{place}: {name}, knowing {listed(blank.knowing)}"
-            yield Part(title, headings=(*blank.knowing, name), rows=table)
+            crib = [(row.knowing, _outcome(row)) for row in rows]
+            title = f"{place}: {name}"
+            shaped = strategy(title, name, blank.knowing, crib) if blank.kind == "value" else []
+            table = tuple((*map(spoken, known), outcome) for known, outcome in crib)
+            title += f", knowing {listed(blank.knowing)}"
+            yield from shaped or [Part(title, headings=(*blank.knowing, name), rows=table)]
 
 
 def side_by_side(result: Designs) -> Part | None:
@@ -130,36 +138,17 @@ def side_by_side(result: Designs) -> Part | None:
         return None
     if any(blank.kind != "value" or blank.knowing for blank in min(shapes)):
         return None
+    title = "What does best" if result.aim else "What works"
     names = tuple(blank.name or "" for blank in min(shapes))
     ways = [tuple(decision.outcome for decision in design.decisions) for design in result.designs]
     if len(names) == 2 and result.complete and all(type(n) is int for way in ways for n in way):
-        return _grid("What works", names, dict.fromkeys(sorted(ways), "x"), ".")
+        return grid_of(title, names, [(way, "x") for way in ways], ".")
     rows = tuple(tuple(map(_outcome, design.decisions)) for design in result.designs)
-    return Part("What works", headings=names, rows=rows)
-
-
-def _fill_a_grid(rows: list[Decision]) -> bool:
-    down, across = ({row.knowing[side] for row in rows} for side in (0, 1))
-    return len(down) * len(across) <= 4 * len(rows)
-
-
-def _grid(title: str, names: Sequence[str], cells: dict[tuple[Any, ...], str], empty: str) -> Part:
-    down, across = (list(dict.fromkeys(key[side] for key in cells)) for side in (0, 1))
-    if all(type(value) is int for value in across):
-        across.sort()
-    rows = tuple((_spoken(a), *(cells.get((a, b), empty) for b in across)) for a in down)
-    title = f"{title}, with {names[0]} down and {names[1]} across"
-    return Part(title, headings=(names[0], *map(_spoken, across)), rows=rows, grid=True)
+    return Part(title, headings=names, rows=rows)
 
 
 def _outcome(decision: Decision) -> str:
     if decision.blank.kind != "moves":
-        spoken = _spoken(decision.outcome)
-        return f"{spoken} (copy {decision.copy})" if decision.copy > 1 else spoken
+        word = spoken(decision.outcome)
+        return f"{word} (copy {decision.copy})" if decision.copy > 1 else word
     return "; ".join(" ".join(move.split()) for move in decision.outcome) or "(none)"
-
-
-def _spoken(value: object) -> str:
-    if isinstance(value, tuple):
-        return f"[{in_a_line(map(_spoken, value))}]"
-    return str(value).lower() if isinstance(value, bool) else str(value)

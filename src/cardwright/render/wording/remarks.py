@@ -2,7 +2,7 @@
 
 from cardwright.language import tree
 from cardwright.render.wording.phrases import Phraser
-from cardwright.render.wording.words import Phrase, fill
+from cardwright.render.wording.words import Phrase, fill, plain
 
 
 def remark(statement: tree.Statement | None, words: Phraser) -> Phrase:
@@ -14,6 +14,9 @@ def remark(statement: tree.Statement | None, words: Phraser) -> Phrase:
             return fill("the claim: {0}", words.clause(condition))
         case tree.Assume(condition=condition):
             return fill("go on only if {0}", words.condition(condition))
+        case tree.Measure(value=value, aim=str(aim)):
+            way = plain("great" if aim == "maximise" else "small")
+            return fill("note {0}, whose mean is to be as {1} as possible", words.noun(value), way)
         case tree.Measure(value=value):
             return fill("note {0}", words.noun(value))
     return ()

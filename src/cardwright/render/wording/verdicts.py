@@ -15,6 +15,7 @@ from cardwright.prove.proof import Crib, Estimate, Obstacle, Proof, Share, in_di
 
 _MOST_ROWS = 2000
 LONG_FRACTION = 32  # characters
+PROVISIONAL = "a first estimate from random runs, which the answer will replace."
 
 
 def summary(proof: Proof, short: bool = False) -> Iterator[str]:
@@ -44,6 +45,13 @@ def summary(proof: Proof, short: bool = False) -> Iterator[str]:
     yield from assumed(proof, "the verdict is", short)
     if proof.obstacle:
         yield too_large(proof.obstacle)
+
+
+def first_estimate(proof: Proof) -> Iterator[str]:
+    """All that may be said of a proof that is still being worked out."""
+    if proof.estimate:
+        yield an_estimate("it works", proof.estimate)
+    yield from assumed(proof, "the estimate is", short=True)
 
 
 def verdict_for_a_performer(proof: Proof) -> str:
@@ -79,6 +87,21 @@ def exact_chance(chance: Fraction, short: bool) -> str:
     if short and shortened(chance) != fraction:
         return Message("long-chance", "{percent} ({cut})", percent=percent, cut=shortened(chance))
     return Message("chance", "{fraction} ({percent})", fraction=fraction, percent=percent)
+
+
+def exact_number(number: Fraction, short: bool) -> str:
+    """As a decimal, and then as a fraction if it is not whole."""
+    digits = shortened(number) if short else in_digits(number)
+    if number.denominator == 1:
+        return digits
+    decimal = in_decimals(Decimal(number.numerator) / number.denominator)
+    return f"{'' if Fraction(decimal) == number else 'about '}{decimal} ({digits})"
+
+
+def in_decimals(number: Decimal, places: int = 4) -> str:
+    """A small number keeps as many figures as a large one has places."""
+    text = f"{number:.{max(places, places - 1 - number.adjusted())}f}"
+    return text.rstrip("0").rstrip(".")
 
 
 def shortened(fraction: Fraction, room: int = LONG_FRACTION) -> str:

@@ -14,6 +14,7 @@ export class Refusal extends Error {
 // The job was cancelled, or Python is out of reach and the user has been told.
 export class NoAnswer extends Error {}
 
+// `onProgress` is given words, or an object if there is a first estimate.
 export async function ask(job, fields = {}, { signal, onProgress = () => {} } = {}) {
   const answer = await send(job, fields, { signal, onProgress });
   if (!answer || signal?.aborted) throw new NoAnswer();

@@ -1,30 +1,14 @@
 // The ways found to fill a routine's blanks, each to be played or kept.
 
-import { cribTable } from "./cribs.js";
 import { el, worded } from "./dom.js";
+import { part } from "./parts.js";
 import { judged } from "./verdict.js";
 
 const MOST_LISTED = 100;
 
-function part({ title, cards, lines, headings, rows, grid }) {
-  if (rows.length) {
-    const told = (n) => n === (grid ? 1 : headings.length - 1);
-    return cribTable({
-      caption: title,
-      headings: headings.map((text, n) => ({ text, parts: [""], told: told(n) })),
-      rows: rows.map((cells) => cells.map((text) => [[text, ""]])),
-    });
-  }
-  const card = ([text, style]) => el("li", { class: style || null }, text);
-  const body = cards.length
-    ? el("ol", { class: "stacked" }, cards.map(card))
-    : el("pre", {}, lines.join("\n"));
-  return el("div", {}, el("b", {}, title), body);
-}
-
 // `onAgain` is given the fields for another search.
 export function designsPanel(found, asked, { onPlay, onKeep, onAgain }) {
-  const { verdict, complete, overview, designs } = found;
+  const { verdict, aimed, complete, overview, designs } = found;
   const answer = ({ routine, parts }, index) => {
     const which = designs.length > 1 ? `design ${index + 1}` : "it";
     const buttons = [
@@ -35,9 +19,10 @@ export function designsPanel(found, asked, { onPlay, onKeep, onAgain }) {
   };
   const again = (words, more) =>
     el("button", { onclick: () => onAgain({ ...asked, ...more }) }, words);
+  const couldBeBest = verdict === "impossible" && !asked.best && !aimed;
   const more = [
     designs.length === 1 && !complete && again("Look for more", { count: MOST_LISTED }),
-    verdict === "impossible" && !asked.best && again("Find the best chance", { best: true }),
+    couldBeBest && again("Find the best chance", { best: true }),
   ].filter(Boolean);
   return judged(found, [
     designs.length === MOST_LISTED && !complete && el("p", {}, "There may be more."),

@@ -1,6 +1,7 @@
 // The odds: a bar for each value of each measure.
 
 import { el, worded } from "./dom.js";
+import { part } from "./parts.js";
 
 // A fraction may wrap after its bar, and nowhere else.
 const fraction = (text) => text.split(/(?<=\/)/).flatMap((part) => [el("span", {}, part), el("wbr")]);
@@ -17,7 +18,18 @@ export function oddsPanel({ tables, ideas, summary }, onMeasure) {
   );
 }
 
-function distribution({ title, exact, rows, notes }) {
+export function estimatePanel({ tables, summary }) {
+  return el(
+    "div",
+    { class: "panel verdict column provisional" },
+    el("h2", {}, el("b", {}, "Provisional: "), "a first estimate from random runs."),
+    tables.map(distribution),
+    summary.map((line) => el("p", {}, worded(line))),
+  );
+}
+
+function distribution({ title, exact, rows, notes, times }) {
+  if (times) return part(times);
   const largest = Math.max(...rows.map((row) => row.size));
   const columns = [
     ["chance", exact ? "Chance" : "Estimate"],

@@ -2,6 +2,7 @@
 
 import { Lane } from "./api.js";
 import { el } from "./dom.js";
+import { estimatePanel } from "./odds.js";
 
 export class Results {
   #lane = new Lane();
@@ -32,14 +33,22 @@ export class Results {
     this.#reveal(this.#answer);
   }
 
-  // The last answer stays until the new one comes, and so outlasts a Stop.
+  // The last answer stays until the new one comes, and so outlasts a Stop. So does a first estimate.
   async ask(job, fields, doing) {
     const from = document.activeElement;
     const news = el("span", { class: "hint grow", "aria-hidden": "true" });
+    const early = el("div");
+    const tell = (said) => {
+      if (typeof said === "string") return (news.textContent = said);
+      early.replaceChildren(estimatePanel(said));
+      if (!early.parentNode) this.#status.append(early);
+    };
+    let stopped = false;
     const stop = () => {
+      stopped = true;
       this.#lane.cancel();
       const kept = this.#answer.firstChild ? " The last answer still stands." : "";
-      this.#status.replaceChildren(el("p", { class: "panel" }, `Stopped.${kept}`));
+      progress.replaceWith(el("p", { class: "panel" }, `Stopped.${kept}`));
       from.focus({ preventScroll: true });
     };
     const parts = [el("b", {}, `${doing}…`), news, el("button", { onclick: stop }, "Stop")];
@@ -47,9 +56,10 @@ export class Results {
     this.#status.replaceChildren(progress);
     this.#reveal(this.#status);
     try {
-      return await this.#lane.ask(job, fields, (words) => (news.textContent = words));
+      return await this.#lane.ask(job, fields, tell);
     } finally {
       progress.remove();
+      if (!stopped) early.remove();
     }
   }
 

@@ -15,7 +15,7 @@ async function lastLine(response, onProgress) {
     rest = lines.pop();
     for (const line of lines.filter(Boolean)) {
       last = JSON.parse(line);
-      if (last.progress) onProgress(last.progress);
+      if (last.progress || last.early) onProgress(last.progress || last.early);
     }
   }
   return rest ? JSON.parse(rest) : last;

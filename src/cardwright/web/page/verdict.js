@@ -2,6 +2,7 @@
 
 import { cribTable } from "./cribs.js";
 import { el, worded } from "./dom.js";
+import { part } from "./parts.js";
 
 const SIGNS = { proved: "✓", refuted: "✗", undecided: "?" };
 const MOST_BARS = 300;
@@ -36,7 +37,7 @@ export function verdictPanel(proof, choices, { onReplay, onSplit }) {
   return judged(proof, [
     chart && barChart(chart),
     buttons.length > 0 && el("div", { class: "row" }, buttons),
-    ...cribs.map(cribTable),
+    ...cribs.flatMap((crib) => crib.parts?.map(part) ?? cribTable(crib)),
   ]);
 }
 

@@ -8,8 +8,16 @@ from cardwright.jobs.answering import answer
 from cardwright.support.budget import TooLarge
 
 
-def reply(job: str, body: str, tell: Callable[[str], bool | None]) -> str:
-    """`tell` takes word of progress, and answers true when the job should give up for memory."""
+def reply(
+    job: str,
+    body: str,
+    tell: Callable[[str], bool | None],
+    early: Callable[[str], None] | None = None,
+) -> str:
+    """`tell` takes word of progress, and answers true when the job should give up for memory.
+
+    `early` takes a first estimate, as JSON.
+    """
 
     def progress(news: str) -> None:
         if tell(news):  # in place of the budget's own look, which needs psutil
@@ -18,7 +26,9 @@ def reply(job: str, body: str, tell: Callable[[str], bool | None]) -> str:
     if job not in JOBS:
         return _error("no-such-job", "there is no such job")
     try:
-        return json.dumps(answer(job, body, progress))
+        return json.dumps(
+            answer(job, body, progress, None if early is None else lambda e: early(json.dumps(e)))
+        )
     except ModuleNotFoundError as error:
         return _error(
             "package-missing",

@@ -45,10 +45,11 @@ async function start({ files, memory }) {
 // A proof is warned once, while there is still room to take a sample instead.
 async function work({ job, body }) {
   let warned = false;
-  const answer = reply(job, body, (progress) => {
+  const tell = (progress) => {
     postMessage({ progress });
     return !warned && (warned = heap > mostHeap * 0.6);
-  });
+  };
+  const answer = reply(job, body, tell, (early) => postMessage({ progress: JSON.parse(early) }));
   return { answer, heap, starved };
 }
 
