@@ -8,22 +8,31 @@ import json
 import re
 import sys
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from math import ceil
 from random import Random
 
 import routine_writer
 from enumerator import Answer, Chances, Enumerator, TooBig
 
 from cardwright import Routine, RoutineError
+from cardwright.core.desugar import Keeping
+from cardwright.core.passes.earnings import NoSum
+from cardwright.core.passes.summing import Capped, Mean
+from cardwright.prove.explore.loops import LoopExplorer
 from cardwright.prove.measuring import find_odds
 from cardwright.prove.prover import Prover
+from cardwright.prove.state.context import Context
+from cardwright.prove.tables import by_value, mean_earned
 from cardwright.prove.tuning import Tuning
-from cardwright.support.budget import Budget
+from cardwright.support.budget import Budget, TooLarge
 
 SHIPPED = Tuning(self_checks=True, check_runs=0)
 FORCED = replace(SHIPPED, few=0, listable=0, least_grouped=1, least_covered=0)
 FIRED = Counter()  # in how many of the routines that were compared
+SUMMED = Counter()  # how often each way of summing was compared
 
 
 def tunings(seed, loops):
@@ -63,8 +72,40 @@ def odds_as(routine, tuning, seconds=120):
     parts = [odds, *odds.measures]
     if any(part.obstacle or "before" in (part.no_chances or "") for part in parts):
         return None
+    for measure, table in zip(routine._program.measures, odds.measures, strict=True):
+        if table.mean is not None and not table.remainder:
+            check_the_sums(routine._program, measure, table, tuning, seconds)
     tables = [{repr(row.value): row.probability for row in each.rows} for each in odds.measures]
     return Chances(odds.probability, tables)
+
+
+def check_the_sums(program, measure, table, tuning, seconds):
+    """Where a measure can be earned in parts, that gives the same mean and the same rows."""
+
+    def chances(summing):
+        unchecked = replace(tuning, self_checks=False)
+        context = Context(
+            program, Keeping(measure=measure), None, Budget(seconds), unchecked, summing
+        )
+        explorer = LoopExplorer(context)
+        explorer.explore()
+        return explorer.findings.chances()
+
+    with suppress(NoSum, TooLarge):
+        assert mean_earned(chances(Mean())) == table.mean
+        SUMMED["mean"] += 1
+    for way in (1, -1):
+        limit = ceil(table.mean * way) + 1
+        with suppress(NoSum, TooLarge):
+            capped = by_value(chances(Capped(limit, way)))
+            rows = {v: c / sum(capped.values()) for v, c in capped.items()}
+            plain = {row.value: row.probability for row in table.rows}
+            found, wanted = (
+                {v: c for v, c in each.items() if v is None or v * way < limit}
+                for each in (rows, plain)
+            )
+            assert found == wanted
+            SUMMED["capped"] += 1
 
 
 def listed_odds(text, measures):
@@ -130,4 +171,4 @@ def compare_seeds(seeds):
 
 
 if __name__ == "__main__":
-    print(compare_seeds(range(int(sys.argv[1]), int(sys.argv[2]))), FIRED, sep="\n")
+    print(compare_seeds(range(int(sys.argv[1]), int(sys.argv[2]))), FIRED, SUMMED, sep="\n")

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from cardwright.core import instructions as ins
 from cardwright.core import operators as op
 from cardwright.core import runtime
+from cardwright.core.blanks import as_a_value
 from cardwright.core.builder import Builder
 from cardwright.core.expressions import Expressions, slot_types
 from cardwright.core.instructions import Block, Core
@@ -37,6 +38,7 @@ class Keeping(NamedTuple):
     measure: tree.Measure | None = None  # the one that is recorded; no other can stop a run
     time: int = 1  # the time that it is met which counts
     watched: bool = False  # each statement is shown once it is done
+    blanks_as_values: bool = False  # those for moves too, where that can be
     probes: Collection[Hashable] = ()  # as for `Expressions`
     required: Collection[tree.Statement] = ()  # each a `let` that fails the run if it gives false
 
@@ -122,7 +124,10 @@ class Desugared:
             case tree.Call():
                 return [self._call(statement)]
             case tree.Blank():
-                return [self._blank(statement)]
+                blank = self._blank(statement)
+                if blank.moves and self._keeping.blanks_as_values:
+                    return as_a_value(self.builder, blank, self._hidden(types.NUMBERS))
+                return [blank]
             case tree.Repeat():
                 rounds = terms.applied(
                     types.NUMBERS, runtime.rounds, terms.checked(statement.times, NUMBER)

@@ -6,6 +6,8 @@ from math import inf
 
 from cardwright.design.assignment import Filling
 from cardwright.design.counterexamples import Unlistable
+from cardwright.design.play.game import NoGame
+from cardwright.design.play.playing import best_play
 from cardwright.design.problem import Problem
 from cardwright.design.result import Design
 from cardwright.design.search import Search
@@ -13,6 +15,7 @@ from cardwright.design.verifier import Verifier
 from cardwright.design.weighing import OutOfPatience, Scales
 from cardwright.language import tree
 from cardwright.prove.proof import Proof
+from cardwright.support.budget import TooLarge
 
 _PATIENCE, _FEW_PLANS, _SAMPLES_FOR_A_RARE_ROW = 10_000, 600, 20_000
 
@@ -24,18 +27,43 @@ class Best:
         self._problem, self._wanted = problem, wanted
         self.verifier = Verifier(problem)
         self.designs: list[Design] = []
+        self._played = False
 
     def find(self) -> None:
-        """Weigh the runs if they are few, and otherwise ask the prover about each plan."""
-        if not self._problem.has(tree.Determines, tree.RepeatAny):
-            with suppress(Unlistable):
-                try:
-                    if self._weigh(_PATIENCE):
-                        return
-                except OutOfPatience:
-                    if not self._plans_are_few() and self._weigh(inf):
+        """Work backward if one design is wanted. Or weigh the runs, or else prove each plan."""
+        problem = self._problem
+        only_values = not problem.has(tree.DecideMoves)  # working backward does not count moves
+        if only_values and self.play():
+            return
+        if not problem.has(tree.Determines, tree.RepeatAny):
+            try:
+                if self._weigh(_PATIENCE):
+                    return
+            except (OutOfPatience, Unlistable) as why:
+                if not only_values and self.play():
+                    return
+                listable = isinstance(why, OutOfPatience)
+                with suppress(Unlistable):
+                    if listable and not self._plans_are_few() and self._weigh(inf):
                         return
         self._prove_each()
+
+    def play(self) -> bool:
+        """Work backward. False if that does not settle it, or has been tried."""
+        if self._played:
+            return False
+        self._played = True
+        try:
+            play = best_play(self._problem)
+        except (NoGame, TooLarge):
+            return False
+        design = play and self._proved(play.filling)
+        if not play or not design or design.probability != play.worth:
+            return False
+        self.designs = [design]
+        if play.obstacle:
+            raise TooLarge(play.obstacle)
+        return self._wanted == 1
 
     def _weigh(self, patience: float) -> bool:
         """False if the prover does not bear the answer out, as when it drops every run."""
@@ -140,7 +168,7 @@ class Best:
 
 
 def _exactly(proof: Proof) -> tuple[Fraction | None, bool]:
-    """A `determines` claim that fails leaves no chance, and an open loop an unknown one."""
+    """A `determines` claim that fails leaves no chance, and a large loop an unknown one."""
     if proof.probability is None and proof.unbounded:
         return Fraction(1), False
     return proof.probability, True

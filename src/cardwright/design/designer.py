@@ -6,8 +6,12 @@ To bring a chosen one of three cards to the top, "cut 0" serves the first run, i
 second, and gives way to a crib with a row for each.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from itertools import islice
 from math import inf
+from typing import TYPE_CHECKING
 
 from cardwright import limits
 from cardwright.design.assignment import Cell, Filling, PartialAssignment, Undecided
@@ -16,18 +20,22 @@ from cardwright.design.counterexamples import CounterexampleRun
 from cardwright.design.parts import Part, Parts, floors, together
 from cardwright.design.pigeonhole import Pigeonhole, pigeonhole
 from cardwright.design.problem import Problem
-from cardwright.design.refusals import check_the_answer, check_the_question
-from cardwright.design.result import Design, Designs, Unserved, Verdict
+from cardwright.design.refusals import check_the_answer, check_the_question, refuse_open_loops
+from cardwright.design.result import Aim, Design, Designs, Unserved, Verdict
 from cardwright.design.search import Floor, Search
 from cardwright.design.verifier import Verifier
 from cardwright.errors import Message, counted
 from cardwright.language import tree
 from cardwright.language.program import Program
-from cardwright.language.source import Mistake, routine_error
 from cardwright.language.vocabulary.values import keyed, plain
 from cardwright.perform.choosers.chooser import frozen
 from cardwright.support.budget import Budget, TooLarge
 from cardwright.support.process import deep_stack
+
+if TYPE_CHECKING:
+    from cardwright.design.best import Best
+
+_SHARE_FOR_CERTAINTY = 0.04
 
 
 def design(
@@ -58,6 +66,7 @@ class Designer:
         self._groups = 0  # of runs, the dead ones among them
         self._pigeonhole: Pigeonhole | None = None
         self._complete = False
+        self._best: Best | None = None
         self._doing = "searching"
         problem.budget.doing = self._progress
 
@@ -74,14 +83,10 @@ class Designer:
         problem, obstacle = self._problem, None
         verdict: Verdict = "found"
         try:
-            self._find_the_shortest()
-            if self._designs and self._wanted > 1:
-                self._list()
-            elif not self._designs:
-                verdict = self._find_the_best() if best else "impossible"
+            verdict = self._take_aim() if problem.aim else self._make_it_work(best)
         except (TooLarge, MemoryError) as large:
             obstacle = str(large) or "memory ran out"
-            if self._dead and not best:
+            if self._dead and (problem.aim or not best):
                 verdict, obstacle = "impossible", None
         finally:
             problem.budget.doing = str
@@ -97,12 +102,65 @@ class Designer:
             verdict,
             tuple(self._designs),
             not obstacle and (self._complete or verdict == "impossible"),
-            fewest_moves=0 if best or none_works else problem.fewest_moves,
+            fewest_moves=0 if best or problem.aim or none_works else problem.fewest_moves,
             ruled_out=problem.ruled_out,
             obstacle=obstacle,
             reason=self._reason(verdict),
+            aim=self._aim(),
         )
         return self._explained(result) if result.verdict == "impossible" else result
+
+    def _make_it_work(self, best: bool) -> Verdict:
+        if best and not self._problem.has(tree.DecideMoves, tree.DecideOrder, tree.RepeatAny):
+            if not self._is_soon_settled():
+                with self._weighing() as weighing:
+                    if weighing.play():
+                        return "found" if weighing.designs[0].probability == 1 else "best"
+                self._designs = []
+                self._find_the_shortest()
+        else:
+            self._find_the_shortest()
+        if not self._designs:
+            return self._find_the_best() if best else "impossible"
+        if self._wanted > 1:
+            listed = list[Design]()
+            for design in islice(self._every_design(), self._wanted):
+                listed.append(design)
+                self._designs = listed
+            self._complete = len(listed) < self._wanted
+        return "found"
+
+    def _is_soon_settled(self) -> bool:
+        """Whether any design is certain. In a long game, working backward tells that sooner."""
+        budget = self._problem.budget
+        later = budget.left() * (1 - _SHARE_FOR_CERTAINTY)
+        budget.shorten(later)
+        try:
+            self._find_the_shortest()
+        except TooLarge:
+            return bool(self._dead)
+        finally:
+            budget.shorten(-later)
+        return True
+
+    def _take_aim(self) -> Verdict:
+        from cardwright.design.aiming import Aiming
+
+        aiming, self._doing = Aiming(self._problem, self._verifier, self._wanted), "weighing"
+        try:
+            if not aiming.play():
+                self._find_the_shortest()
+                aiming.try_each(self._every_design() if self._designs else [])
+            elif not aiming.designs:
+                self._is_soon_settled()  # to name the runs that nothing serves
+        finally:
+            self._designs = aiming.designs
+        self._complete = aiming.complete
+        return "best" if self._designs else "impossible"
+
+    def _aim(self) -> Aim | None:
+        aim, text = self._problem.aim, self._problem.program.source.text
+        return None if aim is None else Aim(self._problem.sign > 0, text(aim.value.span))
 
     def _reason(self, verdict: Verdict) -> str | None:
         if verdict == "found" and not self._problem.has(tree.Claim, tree.Determines):
@@ -177,9 +235,9 @@ class Designer:
     def _counterexamples(self) -> list[CounterexampleRun]:
         return [run for run in self._verifier.runs if isinstance(run, CounterexampleRun)]
 
-    def _list(self) -> None:
-        """Go through all designs, a number of moves at a time."""
-        problem, first, listed = self._problem, self._designs, list[Design]()
+    def _every_design(self) -> Iterator[Design]:
+        """A number of moves at a time, once the shortest is known."""
+        problem, first = self._problem, self._designs
         problem.merge("none")
         self._doing, done, limit = "listing", -1, float(first[0].moves)
         while limit < inf:
@@ -191,32 +249,31 @@ class Designer:
                     if verdict is None:
                         continue
                     if isinstance(verdict, Design):
-                        listed.append(verdict)
-                        self._designs = listed
-                        if len(listed) == self._wanted:
-                            return
+                        yield verdict
                 search.reject()
             done, limit = int(limit), search.next_limit
-        self._complete = True
 
     def _find_the_best(self) -> Verdict:
-        from cardwright.design.best import Best
-
         problem = self._problem
-        endless = [s for s in problem.program.block if isinstance(s, tree.RepeatAny)]
-        if endless:
-            words = Message("endless-design", "this loop has no chances, so no design is the best")
-            mistake = Mistake.at(endless[0].span, words, "choose a number of rounds instead")
-            raise routine_error(problem.program.source, [mistake])
+        refuse_open_loops(problem.program, problem.program.block)
         if self._verifier.doubt or self._verifier.nearly:
             return "impossible"
-        best, self._doing = Best(problem, self._wanted), "weighing"
-        try:
+        with self._weighing() as best:
             best.find()
+        self._complete = len(self._designs) < self._wanted
+        return "best" if self._designs else "impossible"
+
+    @contextmanager
+    def _weighing(self) -> Iterator["Best"]:
+        """Its designs are kept, even if time runs out."""
+        from cardwright.design.best import Best
+
+        self._best = best = self._best or Best(self._problem, self._wanted)
+        self._doing = "weighing"
+        try:
+            yield best
         finally:
             self._designs, self._verifier.doubt = best.designs, best.verifier.doubt
-        self._complete = len(best.designs) < self._wanted
-        return "best" if best.designs else "impossible"
 
     def _explained(self, result: Designs) -> Designs:
         from cardwright.design.unsat_core import choices_of, fewest_runs
@@ -232,6 +289,8 @@ class Designer:
             )
             named = tuple(choices_of(self._problem, run) for run in full.runs)
             return replace(result, runs=named, reason=reason)
+        if self._problem.aim and not self._dead:
+            return result
         cells, writer = [part.first for part in self._dead if part.first], self._verifier.writer
         if cells and self._groups > 1 and all(known for _, known in cells):
             cells.sort(key=lambda cell: (cell[0].span, writer.in_order(keyed(cell[1]))))

@@ -3,11 +3,13 @@
 from functools import cached_property
 from random import Random
 
+from cardwright import limits
 from cardwright.design.assignment import PartialAssignment
 from cardwright.design.counterexamples import CounterexampleRun
 from cardwright.design.menus import Menus, Merging
 from cardwright.design.script import DraftScript, ThoroughScript
 from cardwright.design.trial import MOST_CHOICES, Sighted, Trial, Unfinished, Unoffered
+from cardwright.errors import Message
 from cardwright.language import tree
 from cardwright.language.program import Program
 from cardwright.language.source import Mistake, RoutineError, RoutineLimitError, routine_error
@@ -21,6 +23,8 @@ class Problem:
 
     def __init__(self, program: Program, seed: int | None, budget: Budget) -> None:
         self.program, self.budget = program, budget
+        self.aim = program.aim
+        self.sign = -1 if self.aim and self.aim.aim == "minimise" else 1
         self.seeded, self.random = seed is not None, Random(seed or 0)
         self.shuffler = self.random if self.seeded else None
         self.script = DraftScript(program, self.shuffler, budget)
@@ -82,3 +86,14 @@ class Problem:
             mistake = Mistake.at(stop.span or stop.statement.span, stop.problem, stop.hint)
             kind = RoutineLimitError if isinstance(stop, OverLimit) else RoutineError
             self.fault = routine_error(self.program.source, [mistake], kind=kind)
+
+
+def limit_the_rows(program: Program, rows: int, blank: tree.Blank) -> None:
+    if rows > limits.ROWS_IN_A_DESIGN:
+        problem = Message(
+            "too-many-rows",
+            "too many rows to decide: the limit is {limit:,}",
+            limit=limits.ROWS_IN_A_DESIGN,
+        )
+        mistake = Mistake.at(blank.span, problem, "let it know less")
+        raise routine_error(program.source, [mistake], kind=RoutineLimitError)

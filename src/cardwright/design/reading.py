@@ -69,6 +69,11 @@ class Reading:
         slots = blank.offer.free.difference(self._names.standing_for_piles())
         return any(self._core.types[slot].may_hold_cards for slot in slots)
 
+    def may_offer_remembered_twins(self) -> bool:
+        values = [blank for blank in self._blanks.values() if blank.slot is not None]
+        of_cards = [b for b in values if b.offer and b.offer.type.may_hold_cards]
+        return self._core.pack.has_duplicates and any(map(self.offers_remembered_cards, of_cards))
+
     def offer_varies(self, blank: tree.Blank) -> bool:
         """Whether two runs that know the same may have different options."""
         decide = self._blanks.get(blank)

@@ -20,8 +20,9 @@ from cardwright.errors import Message
 from cardwright.language import tree
 from cardwright.language.program import Program
 from cardwright.language.source import Mistake, RoutineLimitError, routine_error
+from cardwright.language.vocabulary.machine import Machine
 from cardwright.language.vocabulary.stops import Failed, Fault
-from cardwright.language.vocabulary.values import LIST, PileName, Value, exactly, faces
+from cardwright.language.vocabulary.values import LIST, Held, PileName, Value, exactly, faces
 from cardwright.perform.script import Script
 from cardwright.support.budget import Budget
 
@@ -36,7 +37,7 @@ class DraftScript(Script):
         self.reached: set[tree.Blank] = set()
         self.varying: set[tree.Blank] = set()  # one run's outcome was no option in another
         self.unworkable: dict[tree.Blank, str] = {}  # why some run had no options at all
-        super().__init__(program, Keeping(), budget)
+        super().__init__(program, Keeping(measure=program.aim), budget)
         self.reading = Reading(program, self.core)
 
     def check_finished(self) -> None:
@@ -101,7 +102,7 @@ class DraftScript(Script):
                     )
                     hint = "offer the cards of a pile as it now lies, or their positions"
                     raise Fault(problem, hint, blank.value.span)
-                named = _by_outcome(t, options)
+                named = by_outcome(t, options)
                 outcome = t.decided(cell, lambda: self._in_turn(list(named)))
                 if outcome not in named:
                     raise self._unoffered(blank)
@@ -186,13 +187,17 @@ class ThoroughScript(DraftScript):
     tabulated = False  # it looks at the value itself, say, in `value(c) > 7`
 
 
-def _by_outcome(t: Trial, options: Sequence[Value]) -> dict[Hashable, Value]:
+def by_outcome(t: Machine, options: Sequence[Value]) -> dict[Hashable, Value]:
     """Twins look alike but lie in different places, so each is an outcome of its own."""
     named, met = dict[Hashable, Value](), Counter[Hashable]()
     for option in options:
         key = OnePile(option.name) if isinstance(option, PileName) else exactly(faces(t, option))
-        if t.pack.has_duplicates and any(cards_in([option])):
+        if t.pack.has_duplicates and _holds_a_card(option):
             met[key] += 1
             key = Twin(key, met[key]) if met[key] > 1 else key
         named.setdefault(key, option)
     return named
+
+
+def _holds_a_card(value: Value) -> bool:
+    return any(map(_holds_a_card, value)) if type(value) is tuple else isinstance(value, Held)

@@ -5,7 +5,6 @@ from collections.abc import Collection, Hashable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 
-from cardwright import limits
 from cardwright.core.desugar import Keeping
 from cardwright.design.assignment import Cell, Filling, PartialAssignment, Undecided
 from cardwright.design.counterexamples import (
@@ -15,7 +14,7 @@ from cardwright.design.counterexamples import (
     Lister,
     Unlistable,
 )
-from cardwright.design.problem import Problem
+from cardwright.design.problem import Problem, limit_the_rows
 from cardwright.design.result import Design
 from cardwright.design.search import Run
 from cardwright.design.trial import MOST_CHOICES, Sighted, Trial
@@ -23,7 +22,7 @@ from cardwright.design.writing import Guard, Writer
 from cardwright.errors import Message, with_hint
 from cardwright.language import tree
 from cardwright.language.program import Program, parse
-from cardwright.language.source import Mistake, RoutineError, RoutineLimitError, routine_error
+from cardwright.language.source import RoutineError
 from cardwright.language.vocabulary.stops import Endless, Failed
 from cardwright.perform.choosers.chooser import Chooser
 from cardwright.perform.choosers.told import Replayer
@@ -35,7 +34,7 @@ from cardwright.prove.proof import Proof
 from cardwright.prove.prover import Prover
 from cardwright.support.budget import Budget, TooLarge
 
-_FINISHED = "the finished routine"
+FINISHED = "the finished routine"
 _KEPT_FOR_A_ROW, _MOST_LISTED = 4, 20_000
 _FEWEST_SAMPLES, _SAMPLES_FOR_A_ROW = 30, 3
 
@@ -88,7 +87,7 @@ class Verifier:
                     return False
                 if not undecided.question.stack and kind not in kinds:
                     rows = rows + 1
-                    self._limit_the_rows(rows, kind[0])
+                    limit_the_rows(self._program, rows, kind[0])
             kinds[kind] += 1
             if kinds[kind] <= (1 if trial.stack else kept):
                 self._keep(trial, fine)
@@ -104,16 +103,6 @@ class Verifier:
             while quiet < (samples or _FEWEST_SAMPLES) + _SAMPLES_FOR_A_ROW * max(rows, len(kinds)):
                 quiet = 0 if try_one(chance) else quiet + 1
         return len(self.runs) == before
-
-    def _limit_the_rows(self, rows: int, blank: tree.Blank) -> None:
-        if rows > limits.ROWS_IN_A_DESIGN:
-            problem = Message(
-                "too-many-rows",
-                "too many rows to decide: the limit is {limit:,}",
-                limit=limits.ROWS_IN_A_DESIGN,
-            )
-            mistake = Mistake.at(blank.span, problem, "let it know less")
-            raise routine_error(self._program.source, [mistake], kind=RoutineLimitError)
 
     def _keep(self, trial: Trial, fine: bool = False) -> None:
         for each in filter(None, [trial.rival, trial]):
@@ -168,7 +157,7 @@ class Verifier:
         for cautious in (False, True):
             try:
                 text = self.writer.text(filling, guard, cautious)
-                program = parse(text, _FINISHED, None, None, budget)
+                program = parse(text, FINISHED, None, None, budget)
                 if _row_lengths(program) != _row_lengths(self._program):
                     assert not cautious, "a design changed the length of a row"
                     continue
@@ -245,7 +234,7 @@ def _row_lengths(program: Program) -> dict[str, int]:
 
 def _first_mistake(error: RoutineError) -> str:
     first = error.mistakes[0]
-    return f"on line {first.line} of {_FINISHED}, {with_hint(first.problem, first.hint)}"
+    return f"on line {first.line} of {FINISHED}, {with_hint(first.problem, first.hint)}"
 
 
 def _claims(program: Program) -> defaultdict[str, list[tree.Statement]]:

@@ -62,6 +62,9 @@ class Writer:
             if not lines and blank in self._alone:
                 lines = ["cut 0  # no moves"]
             changes[blank.span] = lines
+        aim = self._program.aim
+        if aim and aim.aim:
+            changes[aim.span] = ["measure" + self._written(aim.span)[len(aim.aim) :]]
         opening = []
         start = self._start(filling)
         span = self._text.start()

@@ -82,6 +82,11 @@ class Program:
         return replace(self, start=start, block=block if self.start else [start, *block])
 
     @property
+    def aim(self) -> tree.Measure | None:
+        """Its `maximise` or `minimise`."""
+        return next((measure for measure in self.measures if measure.aim), None)
+
+    @property
     def measures(self) -> list[tree.Measure]:
         return [s for s in tree.statements(self.block) if isinstance(s, tree.Measure)]
 

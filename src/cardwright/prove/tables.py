@@ -98,7 +98,7 @@ def numbers_in(rows: tuple[Row, ...]) -> list[Row]:
     return valued if all(type(row.value) is int for row in valued) else []
 
 
-def mean_of(weights: dict[int, Any]) -> Fraction | None:
+def mean_of(weights: Mapping[Any, Any]) -> Fraction | None:
     total = sum(weights.values())
     return (
         Fraction(sum(value * weight for value, weight in weights.items()), total) if total else None

@@ -1,0 +1,1 @@
+"""Best play: the crib with the greatest chance or mean, where decisions follow one another."""
