@@ -112,8 +112,10 @@ def _how_found(tables: Sequence[Distribution], *wholes: Odds | Distribution) -> 
         runs = counted(sizes[0], "random run") if len(set(sizes)) == 1 else "random runs"
         template = "~ marks an estimate from {runs}; --json has its interval."
         notes.append(Message("estimates-marked", template, runs=runs))
+        if any(table.rows and not table.exact for table in tables):
+            notes.append("A rare value may be missing, or be shown as -.")
         if any(table.mean is not None and not table.exact for table in tables):
-            notes.append("A mean without it is exact.")
+            notes.append("A mean with no ~ is exact.")
     elif not notes:
         notes.append("These chances are exact.")
     notes += [too_large(part.obstacle) for part in parts if part.obstacle]
