@@ -7,6 +7,8 @@ from random import Random
 
 import pytest
 from bs4 import BeautifulSoup
+from playwright.sync_api import expect
+from test_page import page, press, write  # noqa: F401
 
 from cardwright import Aim, Blank, Decision, Design, Designs, Routine, routine_sheet
 from cardwright.render.text.designs import design_lines
@@ -129,3 +131,11 @@ def test_a_sheet_shows_a_strategy():
 )
 def test_the_verdict_on_an_aim(verdict, greatest, said):
     assert said in " ".join(summary(designed("k", (), {(): 1}, verdict, greatest)))
+
+
+def test_the_page_shows_the_best_play(page):  # noqa: F811
+    game = "start AS\nchoose a from 1..3\nchoose b from 1..3\ndecide k from a, b knowing a, b\n"
+    write(page, game + "maximise k")
+    press(page, "Design")
+    expect(page.locator("#results h2")).to_contain_text("Best: the greatest mean of k is about")
+    expect(page.locator(".grid tbody tr")).to_have_text(["1123", "2223", "3333"])

@@ -16,7 +16,7 @@ from cardwright.prove.proof import Proof
 from cardwright.render.wording.move_cribs import as_written, move_crib
 from cardwright.render.wording.parts import Part, spoken
 from cardwright.render.wording.phrases import Phraser, options_in
-from cardwright.render.wording.strategies import FEW_ANSWERS, strategy
+from cardwright.render.wording.strategies import FEW_ANSWERS, as_written_out, strategy
 from cardwright.render.wording.words import (
     Phrase,
     Word,
@@ -139,7 +139,7 @@ class _Tabler:
         if not numbers or len({answer for _, answer in rows}) > FEW_ANSWERS:
             return ()
         *knowing, name = (text_of(self._heading(node)) for node in nodes)
-        return tuple(strategy(name, name, knowing, rows, self._word))
+        return tuple(map(as_written_out, strategy(name, name, knowing, rows, self._word)))
 
     def _word(self, value: Any) -> str:
         return card_word(self._cards[value]).text if value in self._cards else spoken(value)

@@ -11,6 +11,14 @@ FEW_ANSWERS = 6
 _FEWEST_FOR_A_RULE, _FEW_CASES = 4, 4
 _MOST_DOWN, _MOST_ACROSS = 24, 13  # in a larger grid, neighbours that agree are joined
 
+_BLANKS = "No run gets to a blank cell."
+_RANGES = "A cell holds for every case in its range that a run gets to."
+# A crib that was written by hand may lack a row that some run needs.
+_IF_WRITTEN = {
+    _BLANKS: "The routine has no answer for a blank cell.",
+    _RANGES: "A cell holds for every case in its range that the routine has an answer for.",
+}
+
 Rows = Sequence[tuple[tuple[Any, ...], str]]  # what is known, in order, and the answer
 
 
@@ -51,6 +59,11 @@ def strategy(
             ]
             return [grid for (grid,) in grids] if all(grids) else []
     return []
+
+
+def as_written_out(part: Part) -> Part:
+    """For the crib of a `look up`, and not of a design."""
+    return part._replace(notes=tuple(_IF_WRITTEN.get(note, note) for note in part.notes))
 
 
 def grid_of(title: str, names: Sequence[str], rows: Rows, empty: str = "") -> Part:
@@ -103,9 +116,9 @@ def _grid(title: str, name: str, names: Sequence[str], rows: Rows) -> list[Part]
         names, cells = names[::-1], _turned(cells)
         rows = [(known[::-1], answer) for known, answer in rows]
     part = _laid_out(title, names, cells, "")
-    notes = ["No run gets to a blank cell."] if any("" in row[1:] for row in part.rows) else []
+    notes = [_BLANKS] if any("" in row[1:] for row in part.rows) else []
     if len(cells) < len(rows):
-        notes.insert(0, "A cell holds for every case in its range that a run gets to.")
+        notes.insert(0, _RANGES)
     tones = {answer: f"tone{n}" for n, answer in enumerate(answers) if n and few}
     tints = tuple(("", *(tones.get(cell, "") for cell in row[1:])) for row in part.rows)
     return [part._replace(lines=_rules(name, names, rows), tints=tints, notes=tuple(notes))]
