@@ -137,7 +137,10 @@ class Effects:
 
     def is_blind(self, term: Term) -> bool:
         """Whether it reads only the sizes of piles, and variables that hold no card."""
-        needs, types = self.of(term), self._core.types
+        return self.sees_no_card(self.of(term))
+
+    def sees_no_card(self, needs: Needs) -> bool:
+        types = self._core.types
         followed = [slot >= len(types) or types[slot].may_hold_cards for slot in needs.slots]
         looks = needs.views or needs.likes or needs.facing or needs.places or needs.ordered
         return not (looks or any(followed))

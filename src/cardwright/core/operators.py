@@ -332,6 +332,8 @@ MATCHES = Operator("matches", "{data}.total(t, {0}, {1})", gives=NUMBER, extent=
                    bounds=lambda term: term.data.total_bounds(term.args[0].length[1]))
 # Whether a view, which is the data, sees a given value on a card.
 SHOWS = Operator("shows", "t.see({0}, {data}.matching({1}))", gives=TRUTH)
+# The answers to some questions, which are the data, about the poker hands that are its operands.
+SHOWDOWN = Operator("showdown", "{data}.look(t, {all})", reads=FACES)
 # The items whose guards are true. Guards and items take turns among the operands.
 KEPT = Operator("kept", "{f}({all})", runtime.kept, gives=lambda *given: _a_list_of(*given[1::2]),
                 bounds=lambda term: _of(*range(1, len(term.args), 2))(term),

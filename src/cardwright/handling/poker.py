@@ -21,6 +21,7 @@ HANDS = (
 )
 SIZES = range(5, 8)
 ACE = 14
+FLUSH_LENGTH = 5
 
 Strength = tuple[int, ...]  # an index into HANDS, and then the ranks that break a tie
 
@@ -71,19 +72,26 @@ def _heights(deck: Deck) -> dict[str, int]:
 
 def strength(cards: Collection[Card]) -> Strength:
     """Greater for a hand that wins, and equal for a tie. Given five to seven poker cards."""
-    heights = sorted(map(height, cards), reverse=True)
-    found = [_by_ranks(heights)]
-    top = _straight(heights)
-    if top:
-        found.append((HANDS.index("straight"), top))
+    found = by_ranks(sorted(map(height, cards), reverse=True))
     ((suit, length),) = Counter(card.suit for card in cards).most_common(1)
-    if length >= 5:
-        suited = sorted((height(card) for card in cards if card.suit == suit), reverse=True)
-        found.append((HANDS.index("flush"), *suited[:5]))
-        top = _straight(suited)
-        if top:
-            found.append((HANDS.index("straight flush"), top))
-    return max(found)
+    if length < FLUSH_LENGTH:
+        return found
+    suited = sorted((height(card) for card in cards if card.suit == suit), reverse=True)
+    return max(found, in_one_suit(suited))
+
+
+def by_ranks(heights: list[int]) -> Strength:
+    """The strength of a hand if no flush counts. Its heights are given highest first."""
+    found, top = _by_shape(heights), _straight(heights)
+    return max(found, (HANDS.index("straight"), top)) if top else found
+
+
+def in_one_suit(heights: list[int]) -> Strength:
+    """That of the flush in some cards of one suit, highest first. It is empty if there is none."""
+    if len(heights) < FLUSH_LENGTH:
+        return ()
+    top = _straight(heights)
+    return (HANDS.index("straight flush"), top) if top else (HANDS.index("flush"), *heights[:5])
 
 
 def of_a_shape(most: int, next_most: int) -> int:
@@ -91,7 +99,7 @@ def of_a_shape(most: int, next_most: int) -> int:
     return _BY_SHAPE.get((4, 1) if most >= 4 else (most, max(1, min(2, next_most))), 0)
 
 
-def _by_ranks(heights: list[int]) -> Strength:
+def _by_shape(heights: list[int]) -> Strength:
     groups = [*Counter(heights).most_common(), (0, 0)]  # of equal size, the higher comes first
     (first, most), (second, next_most) = groups[:2]
     if most == 3 and next_most >= 2:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from cardwright.cards.card import Card
 from cardwright.core.builder import Builder
+from cardwright.core.terms import Term
 from cardwright.language.vocabulary.projections import Projection
 from cardwright.language.vocabulary.stops import Stop
 from cardwright.language.vocabulary.values import Value
@@ -38,6 +39,7 @@ class Compilation:
         copies = self.core.pack.copies
         self.faces = list(copies) if tables and len(copies) <= MOST_CARDS else []
         self.classes: set[Projection] = set()  # tests for one class among several
+        self.poker_questions: dict[Term, tuple[Term, ...]] = {}  # the hands that each is about
         self._views: dict[Hashable, Projection] = {}
 
     def fired(self, name: str) -> None:

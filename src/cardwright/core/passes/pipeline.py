@@ -7,12 +7,14 @@ from cardwright.core.passes.clamp import clamp
 from cardwright.core.passes.compilation import Compilation, Settings
 from cardwright.core.passes.cull import cull
 from cardwright.core.passes.fold import fold
+from cardwright.core.passes.lump import lump
 from cardwright.core.passes.match import match
 from cardwright.core.passes.multiset import multiset
 from cardwright.core.passes.narrow import narrow
 from cardwright.core.passes.pairs import pairs
 from cardwright.core.passes.reassociate import reassociate
 from cardwright.core.passes.schedule.schedule import schedule
+from cardwright.core.passes.showdown import showdown
 from cardwright.core.passes.tabulate import tabulate
 from cardwright.core.passes.unmix import unmix
 from cardwright.core.passes.unroll.unroll import unroll
@@ -23,6 +25,7 @@ Pass = Callable[[Compilation], None]
 # Those between `unroll` and `schedule` see symbols for cards. Those after see places.
 PASSES: dict[str, Pass] = {
     "unroll": unroll,
+    "showdown": showdown,
     "tabulate": tabulate,
     "multiset": multiset,
     "pairs": pairs,
@@ -34,6 +37,7 @@ PASSES: dict[str, Pass] = {
     "schedule": schedule,
     "cull": cull,
     "unmix": unmix,
+    "lump": lump,
 }
 # These are done as `unroll` goes along, since each lets it go further.
 WITHIN_UNROLL = ("convert", "factor", "summarise", "split", "tally")

@@ -17,6 +17,7 @@ from cardwright.core import operators as op
 from cardwright.core.passes import poker_tally
 from cardwright.core.passes.classes import Classes
 from cardwright.core.passes.compilation import Compilation
+from cardwright.core.passes.showdown import asked_together
 from cardwright.core.terms import ANY_NUMBER, Bounds, Term
 from cardwright.handling import poker
 from cardwright.language import types
@@ -199,16 +200,20 @@ class Tally:
             steps.append((face, self._step(_with_face, rank, suit, later, written)))
         start = self._finished(_STATE, step(poker_tally.opening, len(suits)), hand.size)
         tally = self.fold(hand.held, compilation.view(compilation.faces), start, steps)
-        return self._finished(types.POKER, step(_named), tally)
+        named = self._finished(types.POKER, step(_named), tally)
+        compilation.poker_questions[named] = (given,)
+        return named
 
     def _beats(self, *given: Term) -> Term | None:
-        hands, faces = list(filter(None, map(self._hand, given))), self._compilation.faces
+        """Once the sizes are checked, it is a showdown, which cannot fail."""
+        hands = list(filter(None, map(self._hand, given)))
         if len(hands) < len(given):
             return None
-        numbered = self._compilation.view(range(len(faces)))
-        held = [self._builder.make(op.THEN, h.size, self.in_order(h.held, numbered)) for h in hands]
-        beats = self._step(_beats, tuple(faces), *[hand.written for hand in hands])
-        return self._finished(TRUTH, beats, *held)
+        (beats,) = asked_together(self._compilation, [given])
+        self._compilation.poker_questions[beats] = given
+        for first in reversed([*given, *[hand.size for hand in hands]]):
+            beats = self._builder.make(op.THEN, first, beats)
+        return beats
 
 
 def _with_count(counts: tuple[int, ...], number: int) -> tuple[int, ...]:
@@ -241,12 +246,3 @@ def _with_face(rank: int, suit: int, later: int, written: int, tally: Value, num
 
 def _named(tally: poker_tally.Tally) -> Value:
     return poker_word(tally.best)
-
-
-def _beats(faces: tuple[Card, ...], *hands: tuple[Value, ...]) -> bool:
-    """Given each hand's written cards, and then the numbers of each one's other faces."""
-    one, other = (
-        poker.strength([*written, *[faces[number] for number in numbers]])
-        for written, numbers in zip(hands[:2], hands[2:], strict=True)
-    )
-    return one > other

@@ -29,6 +29,10 @@ Watched = tuple[tuple[str, Any], ...]  # (name, what was found), in order of nam
 MEASURED = ""  # the name that a measure is watched under; a choice has that which `--by` gave
 
 _STEPS_UNCHECKED = 500
+Faces = tuple[Card | None, ...]  # None for a card that is still to be drawn
+Stock = tuple[tuple[Card, int], ...]  # the faces that it may have, each with its copies
+Lumps = Callable[[Faces, Stock], Sequence[tuple[Value, int]]]  # each result, with its weight
+
 NO_OUTCOME = Message("nothing-to-choose", "there is nothing to choose from")
 READ_THE_ONE = "read the one you mean from a pile, as in `let mine = hand[1]`"
 
@@ -287,6 +291,13 @@ class Machine:
     ) -> Value:
         """`all`, `count` or the like. `body` is given the machine and an item."""
         return summary.fold(self, (body(self, item) for item in items))
+
+    def lumped(self, cards: Sequence[Value], census: Lumps) -> Value:
+        """One of the census's results, where nothing later depends on any card.
+
+        None if this machine would rather look at the cards.
+        """
+        return None
 
     def sight(self, claim: tree.Statement, seen: Value, secret: Value) -> None:
         """Note what a `determines` claim found in this run."""

@@ -18,7 +18,7 @@ from cardwright.errors import Message
 from cardwright.language import tree
 from cardwright.language.vocabulary.choices import Drops, Flips, Orders
 from cardwright.language.vocabulary.functions import SUMMARIES, undeclared
-from cardwright.language.vocabulary.machine import NO_OUTCOME, Cards, Outcomes, Site, Summary
+from cardwright.language.vocabulary.machine import NO_OUTCOME, Cards, Lumps, Outcomes, Site, Summary
 from cardwright.language.vocabulary.projections import Projection
 from cardwright.language.vocabulary.stops import Failed, Fault
 from cardwright.language.vocabulary.values import Value, faces
@@ -230,6 +230,9 @@ class SymbolicMachine(LoadedState):
             if cases is not None:
                 return self.tossed.split(cases)
         return super().summarise(summary, term, items, body)
+
+    def lumped(self, cards: Sequence[Value], census: Lumps) -> Value:
+        return None if self.tosses else self.shuffled.lumped(cards, census)
 
     def sight(self, claim: tree.Statement, seen: Value, secret: Value) -> None:
         self.sighting = (faces(self, seen), faces(self, secret))

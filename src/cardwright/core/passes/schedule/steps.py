@@ -276,7 +276,7 @@ class Steps:
             if size > _SMALL or len(cards) > 2:
                 return False
             if part not in self.line.named:
-                if part.op in (op.SURVEY, op.MATCHES) or part.op.binds:
+                if part.op in (op.SURVEY, op.MATCHES, op.SHOWDOWN) or part.op.binds:
                     return False
                 if part.op is op.SYMBOL and part.pooled:
                     cards.add(part)
