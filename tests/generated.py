@@ -30,7 +30,7 @@ from cardwright.prove.tuning import Tuning
 from cardwright.support.budget import Budget, TooLarge
 
 SHIPPED = Tuning(self_checks=True, check_runs=0)
-FORCED = replace(SHIPPED, few=0, listable=0, least_grouped=1, least_covered=0)
+FORCED = replace(SHIPPED, few=0, listable=0, least_grouped=1, least_covered=0, least_shared=0)
 FIRED = Counter()  # in how many of the routines that were compared
 SUMMED = Counter()  # how often each way of summing was compared
 

@@ -211,6 +211,18 @@ def showdown(s):
     return f"beats({poker_hand(s)}, {poker_hand(s)})"
 
 
+def through_a_card(s):
+    """The cards are read through the suit, colour or rank of another."""
+    view, v, other = s.one("suit", "colour", "colour", "rank"), s.name("v"), s.card()
+    seen = s.one(f"{view}({other})", lambda: s.let(f"{view}({other})"))
+    return s.one(
+        f"count({s.part()}, {seen})",
+        f"sum({s.worth()(v)} for {v} in {s.part()} if {view}({v}) == {seen})",
+        f"max({s.worth()(v)} if {view}({v}) == {seen} else 0 for {v} in {s.held})",
+        f"count({view}({v}) == {seen} and {s.test()(v)} for {v} in {s.held})",
+    )
+
+
 def beside_a_card(s):
     card = s.maybe_named(f"{s.held}[2]")
     return f"[{s.view()}({s.one('above', 'below')}({card})), position({card})]"
@@ -423,6 +435,8 @@ OF_A_HAND = [
     all_different,
     poker,
     showdown,
+    through_a_card,
+    through_a_card,
     beside_a_card,
     places,
 ]
@@ -453,6 +467,7 @@ def chosen_size(s):
     s.add("shuffle")
     s.deal_a_chosen_number()
     topics = [several_views, shape, poker, nth_lowest, neighbours, prefix_counts, sorting]
+    topics += [through_a_card, showdown]
     return s.random.choice(topics)(s)
 
 
@@ -463,6 +478,88 @@ def chosen_poker_hand(s):
     s.add("take 3 to p", "shuffle")
     s.deal_a_chosen_number()
     return "poker(p)"
+
+
+def shared_board(s):
+    """Some hands share a board. A few of their cards are their own, and the rest are written."""
+    s.pack = s.one(s.pack, HANDFUL, HANDFUL)
+    s.start(s.one(4, 5, 5), twins=0.1)
+    board, spare = s.one(1, 2, 2, 3), [*HANDFUL, *s.pack]
+    s.add("shuffle", f"deal {board} to board", "deal 1 to own")
+    if s.sometimes(0.2):
+        s.add(f"assume {s.test()(s.one('board[1]', 'own[1]', 'board[-1]'))}")
+
+    def hand():
+        own = s.one("", "", "own + ")
+        written = s.random.sample(spare, s.one(5, 6, 7) - board - bool(own))
+        return s.maybe_named(f"{own}board + [{', '.join(written)}]")
+
+    a, b, c = hand(), hand(), hand()
+    if s.sometimes(0.2):
+        s.add(*s.chain([f"beats({a}, {b})"], [[s.one("cut 0", "shuffle", "put own on board")]]))
+    return s.one(
+        f"beats({a}, {b})",
+        f"not beats({a}, {b}) and not beats({b}, {a})",
+        f"beats({a}, {b}) and beats({a}, {c})",
+        f"(2 if beats({a}, {b}) else 0 if beats({b}, {a}) else 1)",
+        f"[beats({a}, {b}), poker({s.one(a, c)})]",
+        f"[beats({a}, {b}), {s.test()('board[1]')}]",
+    )
+
+
+def growing_piles(s):
+    """As in blackjack, a pile grows while some total of it is low."""
+    s.start(s.one(4, 5, 5))
+    worth, test = s.worth(), s.test()
+    s.add(f"define total(cards) = sum({worth('v')} for v in cards)")
+    s.add("shuffle", s.one("deal 1 to p", "deal 1 to p", "deal 1 each to p, q", "take 1..2 to p"))
+    low = s.one(
+        f"total(PILE) < {s.one(2, 3, 4, 6)}",
+        f"total(PILE) < {s.one(2, 3, 4, 6)}",
+        f"count({test('v')} for v in PILE) < {s.one(1, 2)}",
+        f"not some({test('v')} for v in PILE)",
+        f"all({test('v')} for v in PILE) and total(PILE) < 9",
+    )
+    for pile in s.one("p", "pq", "pq", "pp", "qpq"):
+        heading = f"{s.one('if', 'while')} size(hand) > 0 and {low.replace('PILE', pile)}"
+        s.add(*s.block(heading, [f"{s.one('deal', 'deal', 'take', 'pull')} 1 to {pile}"]))
+        if s.sometimes(0.25):
+            s.add(s.one("shuffle p", "put p on q", "put p under hand", "add 2H to p", "cut 0"))
+    s.add("deal 0 to q")
+    return s.one("total(p)", "total(p) - total(q)", f"[total(q), {low.replace('PILE', 'p')}]")
+
+
+def latest_cards(s):
+    """Cards are dealt until the last two or three meet some condition."""
+    s.start(s.one(4, 5, 5), twins=0.3)
+    view, sign = s.view(), s.one("<", "<=", ">", ">=")
+    goes_on = s.one(
+        f"{view}(p[1]) != {view}(p[2])",
+        f"{view}(p[1]) == {view}(p[2])",
+        *[f"value(p[1]) {sign} value(p[2])"] * 3,
+        "abs(value(p[1]) - value(p[2])) != 1",
+        f"({s.test()('p[1]')} or {s.test()('p[2]')})",
+    )
+    s.add("shuffle", s.one("deal 2 to p", "deal 2 to p", "deal 2 to p", "deal 2..3 to p"))
+    if s.sometimes(0.7):
+        s.add(*s.block(f"while size(hand) > 0 and {goes_on}", ["deal 1 to p"]))
+    else:
+        going = s.let("true")
+        body = ["deal 1 to p", f"if not ({goes_on}): let {going} = false"]
+        s.add(*s.block(f"while {going} and size(hand) > 0", body))
+    return s.one("size(p)", "size(p)", "size(p)", f"[size(p), {s.test()(s.one('p[1]', 'p[-1]'))}]")
+
+
+def reshuffled_discards(s):
+    """Only the top of the discards is read, until they are shuffled in again."""
+    s.start(s.one(3, 4), twins=0.3)
+    s.add("shuffle", s.one("deal 1 to p", "deal 0..1 to p"))
+    total, read = s.let(0), s.one("p[1]", "p[1]", "p[min(2, size(p))]", "p[-1]")
+    lines = ["deal 1 to p", f"let {total} = {total} + {s.worth()(read)}"]
+    again = ["gather p", s.one("shuffle", "shuffle", "shuffle", "cut 1")]
+    lines += s.block(f"if size(hand) == 0 or {s.test()('p[1]')}", again)
+    s.add(*s.block(f"repeat {s.one(2, 2, 3)}", lines))
+    return total
 
 
 def mixed_before_a_shuffle(s):
@@ -695,6 +792,8 @@ WITH_THEIR_OWN_CARDS = [
     chosen_size,
     chosen_size,
     chosen_poker_hand,
+    *[shared_board, growing_piles, latest_cards] * 2,
+    reshuffled_discards,
     mixed_before_a_shuffle,
     some_piles_shuffled_together,
     kept_order,

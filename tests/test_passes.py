@@ -23,12 +23,19 @@ from cardwright.prove.tuning import REDUCTIONS
 
 SHUFFLED = "start AS AH 2H 3C KD\nshuffle\n"
 COUNTING = "let n = 0\nfor c in hand[1..3]:\n  if red(c): let n = n + 1\nclaim n < 2"
+BOARD = SHUFFLED + "let one = hand[1..2] + [3H, 4H, 5H]\nlet other = hand[1..2] + [3S, 4S, 5D]\n"
 EXAMPLES = {
     "unroll": SHUFFLED + COUNTING,
     "convert": SHUFFLED + COUNTING,
     "factor": SHUFFLED + COUNTING,
     "summarise": "start AS 2H 3C\ndeal 1..3 to p\n" + COUNTING.replace("hand[1..3]", "p"),
     "split": SHUFFLED + "choose k from 2..3\ndeal k to p\nsort p by value\nclaim red(p[1])",
+    "pivot": SHUFFLED + "claim sum(value(c) for c in hand[2..4] if red(c) == red(hand[1])) > 2",
+    "carry": SHUFFLED + "deal 1 to p\nwhile sum(value(c) for c in p) < 4: deal 1 to p\n"
+    "claim sum(value(c) for c in p) == 4",
+    "showdown": BOARD + "claim beats(one, other) or beats(other, one)",
+    "lump": BOARD + "claim beats(one, other)",
+    "sharing": SHUFFLED + "choose n from 1..3\nclaim n + value(hand[1]) < value(hand[2]) + 1",
     "tally": SHUFFLED + "claim shape(hand[1..3], colour) == [2, 1]",
     "tabulate": SHUFFLED + "claim value(hand[1]) > 10 or black(hand[1])",
     "multiset": "start AS 2H 3C 4D 5S\nshuffle\n"

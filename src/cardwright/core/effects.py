@@ -6,8 +6,9 @@ prover forgets whatever is not read: that is how a false claim would come to be 
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import product
+from itertools import cycle, islice, product
 from typing import NamedTuple, TypeVar
 
 from cardwright.cards.card import Card
@@ -16,7 +17,7 @@ from cardwright.core import operators as op
 from cardwright.core.instructions import Block, Core, Instruction
 from cardwright.core.terms import Term, postorder
 from cardwright.language import tree
-from cardwright.language.types import CARD, Type
+from cardwright.language.types import CARD, NUMBER, Type
 from cardwright.language.vocabulary.functions import Reads
 from cardwright.language.vocabulary.machine import Spot
 from cardwright.language.vocabulary.projections import Projection
@@ -25,6 +26,13 @@ from cardwright.language.vocabulary.verbs import piles_in
 
 WHOLE = 10**9  # an index that stands for all of a pile
 _MOST_POSITIONS = 1000
+_LAYING = (
+    "add",
+    "deal",
+    "draw",
+    "pull",
+    "take",
+)  # each lays cards on the piles that it names, in turn
 
 Piles = frozenset[int]
 T = TypeVar("T")
@@ -39,7 +47,8 @@ class Needs(NamedTuple):
     facing: bool = False
     sized: Piles = frozenset()
     places: frozenset[Spot] = frozenset()  # a negative index is from the bottom
-    ordered: Piles = frozenset()  # any other pile is a bag
+    ordered: Piles = frozenset()  # any other pile is a bag, below its `tops`
+    tops: frozenset[Spot] = frozenset()  # places that are read by their number from the top
     choices: int = 0  # how many free choices it makes, as far as liveness counts them
 
     def __or__(self, other: Needs) -> Needs:
@@ -53,6 +62,7 @@ class Needs(NamedTuple):
             _union(self.sized, other.sized),
             _union(self.places, other.places),
             _union(self.ordered, other.ordered),
+            _union(self.tops, other.tops),
             max(self.choices, other.choices),
         )
 
@@ -64,7 +74,21 @@ class Needs(NamedTuple):
         return not {pile for pile, _ in self.places}.isdisjoint(piles)
 
     def is_bag(self, pile: int) -> bool:
-        return pile not in self.ordered and (pile, WHOLE) in self.places
+        return not self.minds_the_order(pile) and (pile, WHOLE) in self.places
+
+    def minds_the_order(self, pile: int) -> bool:
+        return pile in self.ordered or self.depth(pile) > 0
+
+    def depth(self, pile: int) -> int:
+        """How many cards at the top of a pile reach down to the last of its `tops`."""
+        return max([index + 1 for own, index in self.tops if own == pile], default=0)
+
+    def ordering(self, piles: Piles) -> Needs:
+        """With the whole order of any of these piles whose top is read."""
+        tops = frozenset([spot for spot in self.tops if spot[0] in piles])
+        if not tops:
+            return self
+        return self._replace(ordered=self.ordered | {p for p, _ in tops}, tops=self.tops - tops)
 
 
 NOTHING = Needs()
@@ -221,10 +245,11 @@ class Effects:
         if extent == "positions":
             low = min([position.low for position in term.args[1:]])
             high = max([position.high for position in term.args[1:]])
-            if (low > 0 or high < 0) and high - low < _MOST_POSITIONS:
-                return self._part_of(
-                    cards, range(low - 1, high) if low > 0 else range(low, high + 1)
-                )
+            if low > 0 and high - low < _MOST_POSITIONS:
+                needs = self._part_of(cards, range(low - 1, high), bag=True)
+                return needs._replace(tops=needs.tops | needs.places)
+            if high < 0 and high - low < _MOST_POSITIONS:
+                return self._part_of(cards, range(low, high + 1))
         return self._part_of(cards, [WHOLE], bag=extent == "bag")
 
     def _part_of(self, cards: Term, indexes: Iterable[int], bag: bool = False) -> Needs:
@@ -322,6 +347,25 @@ def sources_and_targets(move: ins.Move) -> tuple[Piles, Piles]:
     if move.piles.op is op.CONST:
         named = [Piles([pile]) for pile in move.piles.data]
     return piles_in(source, current, named), piles_in(target, current, named)
+
+
+def laid_on_top(move: ins.Move) -> Counter[int]:
+    """The piles that it is sure only to lay a known number of cards on, each with that number."""
+    if move.piles.op is not op.CONST:
+        return Counter()
+    verb, piles, amount = move.verb, move.piles.data, next(iter(move.amounts), None)
+    if verb.word == "pull" or amount is None:
+        count = 1
+    elif amount.op is op.CONST and verb.makes_cards:
+        count = len(amount.data)
+    elif amount.op is op.CONST and amount.type == NUMBER:
+        count = amount.data * (len(piles) if verb.variant == "each" else 1)
+    else:
+        return Counter()
+    if verb.word not in _LAYING or not 0 < count <= _MOST_POSITIONS:
+        return Counter()
+    sources, _ = sources_and_targets(move)
+    return Counter([pile for pile in islice(cycle(piles), count) if pile not in sources])
 
 
 def piles_changed(instruction: Instruction) -> Piles:

@@ -13,7 +13,7 @@ from cardwright.language.vocabulary import operators, values
 from cardwright.language.vocabulary.functions import EVERY_FUNCTION, FACES, Function, Reads
 
 _COMPARES = Reads(compares=True)
-_A_PILE: Bounds = (0, limits.CARDS_IN_A_ROUTINE)
+A_PILE: Bounds = (0, limits.CARDS_IN_A_ROUTINE)
 
 
 # Bounds
@@ -228,7 +228,7 @@ def _of_a_function(row: Function) -> Operator:
 CONST = Operator("const", "{data}", bounds=_of_a_constant, length=_constant_length)
 VAR = Operator("var", "v[{slot}]")
 TEMP = Operator("temp", "v[{slot}]", bounds=_given)
-SYMBOL = Operator("symbol", "", length=lambda term: _A_PILE)
+SYMBOL = Operator("symbol", "", length=lambda term: A_PILE)
 
 # Checks that the types could not settle
 SET = Operator("set", "{f}({0}, {data}, {span})", runtime.set_value, gives=_first, fails=True,
@@ -299,7 +299,7 @@ CALL = Operator("call", "", fails=True, table=True)
 
 # Piles. Each of these is given a pile's number, and has as its data the piles that it may be.
 CARDS_OF = Operator("cards", "t.cards({0})", gives=CARDS, direct="tuple(p[{0}])", table=True,
-                    length=lambda term: _A_PILE)
+                    length=lambda term: A_PILE)
 # This is given a variable's value instead, which may be the name of a pile.
 CONTENTS = Operator("contents", "{f}(t, {0})", runtime.contents, table=True)
 # Whether a card, or its like, is in the pile with this number.

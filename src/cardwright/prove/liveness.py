@@ -21,6 +21,7 @@ from cardwright.core.effects import (
     WHOLE,
     Effects,
     Needs,
+    laid_on_top,
     of_piles,
     piles_changed,
     sources_and_targets,
@@ -128,10 +129,11 @@ class Liveness:
                 return self._move(instruction, after)
             case ins.Permute(origins=origins, orderless=orderless):
                 piles = frozenset(origins)
-                needs = after | Needs(sized=piles, ordered=frozenset() if orderless else piles)
+                needs = Needs(sized=piles, ordered=frozenset() if orderless else piles)
+                needs |= after.ordering(piles)
                 return _traced(needs, [origins]) if after.reads(piles) else needs
             case ins.Cull(source=source):  # the target's places count from its top
-                return after | of_piles([source])
+                return after.ordering(piles_changed(instruction)) | of_piles([source])
             case ins.Branch(_, _, yes, no):
                 return self.block(yes, after) | self.block(no, after)
             case ins.For() | ins.While() | ins.Star():
@@ -154,6 +156,12 @@ class Liveness:
     def _move(self, move: ins.Move, after: Needs) -> Needs:
         """A pile's cards are needed if they may end up in a pile that is read."""
         sources, targets = sources_and_targets(move)
+        laid = laid_on_top(move)
+        after = after.ordering((sources | targets).difference(laid))
+        is_read = after.reads(sources | targets)
+        if laid and not move.ways:
+            after = after._replace(places=_lifted(after.places, laid))
+        after = after._replace(tops=_lifted(after.tops, laid))
         if move.verb.reads != NOTHING and not move.orderless:
             return after | of_piles(sources | targets)
         needs = after | Needs(sized=sources)
@@ -162,17 +170,28 @@ class Liveness:
                 needs = needs._replace(ordered=needs.ordered - sources)
         elif not move.orderless:
             needs |= Needs(ordered=sources)
-        if not after.reads(sources | targets):
+        if not is_read:
             return needs
         if move.ways:
             return _traced(needs, move.ways)
         # Cards that join a pile push the others away from its top or its bottom.
         nearer = set[int]()
         for pile, index in after.places:
-            if pile in targets and index != WHOLE:
+            if pile in targets and index != WHOLE and (index < 0 or pile not in laid):
                 nearer.update(range(index) if index >= 0 else range(index, 0))
         pushed = frozenset(product(targets & after.sized, nearer))
         return needs | of_piles(sources, bag=True) | Needs(places=pushed)
+
+
+def _lifted(places: frozenset[Spot], laid: Counter[int]) -> frozenset[Spot]:
+    """The same places, before so many cards were laid on each pile."""
+    return frozenset(
+        [
+            (pile, index - laid[pile] if 0 <= index < WHOLE else index)
+            for pile, index in places
+            if not 0 <= index < laid[pile]
+        ]
+    )
 
 
 def _traced(needs: Needs, ways: list[Origins]) -> Needs:

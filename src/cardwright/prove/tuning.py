@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from cardwright.core.passes.compilation import Settings
 
 # Like a pass, each of these can be switched off by its name, and counts how often it fires.
-REDUCTIONS = ("fusing", "blind", "bags", "symmetry", "covering", "counting")
+REDUCTIONS = ("fusing", "blind", "bags", "symmetry", "covering", "counting", "sharing")
 
 
 @dataclass(frozen=True)
@@ -19,4 +19,5 @@ class Tuning(Settings):
     diagrams_in_python: bool = False  # even where OxiDD is installed
     self_checks: bool = False  # after every step: slow, and for the tests
     check_runs: int = 40  # random ones with real cards, held against every answer
+    least_shared: int = 200  # tables, before any share what a step does to their cards
     least_covered: int = 500  # tables in a blind loop without bound, before some stand for all

@@ -40,7 +40,7 @@ PASSES: dict[str, Pass] = {
     "lump": lump,
 }
 # These are done as `unroll` goes along, since each lets it go further.
-WITHIN_UNROLL = ("convert", "factor", "summarise", "split", "tally")
+WITHIN_UNROLL = ("convert", "factor", "summarise", "split", "pivot", "carry", "tally")
 NAMES = (*PASSES, *WITHIN_UNROLL)
 
 

@@ -116,7 +116,9 @@ def showdown(compilation: Compilation) -> None:
 
 def _moment(hands: Sequence[Term]) -> Cohort | None:
     """None unless each card is written or is a symbol, and all lay on the table together."""
-    if any(hand.op not in (op.LIST, op.CONST) or hand.length[0] not in poker.SIZES for hand in hands):
+    if any(
+        hand.op not in (op.LIST, op.CONST) or hand.length[0] not in poker.SIZES for hand in hands
+    ):
         return None
     cards = [card for hand in hands for card in hand.args if card.op is not op.CONST]
     if not cards or not all(map(is_a_card, cards)):

@@ -7,6 +7,7 @@ taken. A `Label` says which symbols are on the table from there on, and where.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -33,6 +34,7 @@ class Cohort:
 @dataclass(eq=False)
 class Symbol(Unknown):
     face: Card | None = None  # of a card, if that is known
+    faces: Sequence[Card] = ()  # if it is known to have one of a few, those
     cohort: Cohort = field(default_factory=Cohort)
 
 

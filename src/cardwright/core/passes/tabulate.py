@@ -56,7 +56,7 @@ class Tabulator:
 
     @staticmethod
     def _is_new(look: Term, view: Projection) -> bool:
-        return view is not look.data or (look.total and len(set(view.values())) == 1)
+        return view is not look.data or (look.total and len(_seen(view, look.args[0])) == 1)
 
     def _subject(self, term: Term) -> Term | None:
         """The one card that the term depends on, if it depends only on its face."""
@@ -98,10 +98,16 @@ class Tabulator:
         return view if completed is None else completed
 
     def _look(self, like: Term, card: Term, view: Projection) -> Term:
-        seen = set(view.values())
-        if view.complete and card.total and len(seen) == 1:
+        seen = _seen(view, card) if view.complete else set()
+        if card.total and len(seen) == 1:
             return self._builder.const(seen.pop())
         return self._builder.make(op.LOOK, card, type=like.type, data=view)
+
+
+def _seen(view: Projection, card: Term) -> set[Value]:
+    """All that a complete view may see on a card."""
+    faces = card.data.faces if card.op is op.SYMBOL else ()
+    return {view[face] for face in faces} or set(view.values())
 
 
 def shape(term: Term, *cards: Term) -> Hashable:

@@ -21,7 +21,7 @@ from cardwright.core.passes.showdown import asked_together
 from cardwright.core.terms import ANY_NUMBER, Bounds, Term
 from cardwright.handling import poker
 from cardwright.language import types
-from cardwright.language.types import CARD, CARDS, NUMBER, NUMBERS, TRUTH, Type
+from cardwright.language.types import CARD, CARDS, NUMBER, NUMBERS, Type
 from cardwright.language.vocabulary.functions import check_a_hand, poker_word
 from cardwright.language.vocabulary.projections import Projection
 from cardwright.language.vocabulary.values import Value

@@ -20,22 +20,21 @@ from cardwright.prove.explore.findings import Ending, Findings
 from cardwright.prove.explore.frontier import (
     Frontier,
     Guessed,
+    Sorted,
     Trail,
     Weight,
-    Weights,
     add,
     joined,
     with_conditions_joined,
 )
 from cardwright.prove.explore.growth import Growth
+from cardwright.prove.explore.sharing import SharedStep, can_be_shared
 from cardwright.prove.explore.walker import Point, Transition, Walker
 from cardwright.prove.state.context import Context
 from cardwright.prove.state.loaded import NoSuchRun
 from cardwright.prove.state.state import Registers, State
 from cardwright.prove.state.symbolic import SymbolicMachine
 from cardwright.support.budget import TooLarge
-
-Sorted = dict[tuple[Hashable, int], Weights]  # by exit and denominator
 
 _LOOK_EVERY = 64
 _TOO_FEW = Message("too-few-for-a-move", "a pile holds too few cards")
@@ -60,6 +59,7 @@ class Explorer(Walker):
         self.at: tree.Statement | None = None
         self.widest: tuple[float, tree.Statement | None] = (0, None)
         self._blind: dict[Transition, BlindLine | None] = {}
+        self._shared: dict[Transition, SharedStep | None] = {}
         self._size = self._entered = 0
         context.budget.doing = lambda: (
             f"line {self.at.span.line if self.at else 1}: {self._size:,} tables"
@@ -155,6 +155,11 @@ class Explorer(Walker):
         began, least_fuel, work = self.context.budget.spent(), limits.STEPS, self.work
         counted: dict[Registers, tuple[Hashable, Registers]] = {}
         starts, size = self._starts(step, frontier)
+        if not line and len(frontier) >= self.context.tuning.least_shared:
+            shared = self._by_sharing(step, frontier, found)
+            if shared:
+                (starts, least_fuel), began = shared, self.context.budget.spent()
+                size, work = len(starts), self.work
         for done, (state, weight, only) in enumerate(starts):
             if line and not state.tosses and line.take(state, weight):
                 work = work + 1
@@ -212,6 +217,25 @@ class Explorer(Walker):
             self.widest, (sum(map(len, found.values())) - len(frontier), self.at), key=_first
         )
         return found, limits.STEPS - least_fuel
+
+    def _by_sharing(
+        self, step: Transition, frontier: Frontier, found: Sorted
+    ) -> tuple[list[overhands.Start], int] | None:
+        """If it suits the step, gives the states that are still to be run, and the least fuel."""
+        if step not in self._shared:
+            suits = can_be_shared(step, self.context)
+            self._shared[step] = SharedStep(step, self.context) if suits else None
+        shared, began = self._shared[step], self.context.budget.spent()
+        left: list[overhands.Start] = []
+        groups = shared.groups(frontier) if shared else []
+        if not shared or not groups:
+            return None
+        for done, group in enumerate(groups, 1):
+            left += [(state, weight, None) for state, weight in shared.take(group, found)]
+            self.work += len(group)
+            if not done % _LOOK_EVERY:
+                self._look(found, began, done / len(groups))
+        return left, shared.least_fuel
 
     def _starts(
         self, step: Transition, frontier: Frontier

@@ -88,12 +88,20 @@ class Forgetting:
             or any(index == WHOLE or index < 0 for _, index in before.places)
         ):
             self._done_with = None
-        self._bags = [pile for pile in read if after.is_bag(pile) and context.tuning.on("bags")]
+        self._bags = [
+            (pile, after.depth(pile))
+            for pile, indexes in read.items()
+            if WHOLE in indexes and pile not in after.ordered and context.tuning.on("bags")
+        ]
         self._forgetting: dict[tuple[int, ...], Changes] = {}
+        self._masking: dict[int, Changes] = {}
 
     def leaves_cards_alone(self) -> bool:
         """Whether `registers` is all that a plain move needs."""
         return self.only_blanks() and not self._blanked
+
+    def keeps_no_pile(self) -> bool:
+        return not (self._after.sized or self._after.places)
 
     def only_blanks(self) -> bool:
         return not (self._coarser or self._marks_change or self._bags)
@@ -140,8 +148,9 @@ class Forgetting:
                 self._simplify_pools(machine)
             for symmetry in renaming:
                 self._rename_classes(machine, symmetry)
-        for pile in self._bags if not machine.tosses else ():
-            machine.piles[pile] = sorted(machine.piles[pile])
+        for pile, depth in self._bags if not machine.tosses else ():
+            cards = machine.piles[pile]
+            machine.piles[pile] = [*cards[:depth], *sorted(cards[depth:])]
         if machine.tosses and not any(map(self._tokens.is_symbolic, chain(*machine.piles))):
             machine.count_tosses()
         elif machine.tosses and self._moves:
@@ -232,13 +241,27 @@ class Forgetting:
             machine.trace.regrouped(lineage)
         machine.pools = pools
 
+    def _with_mask(self, mask: int) -> Changes:
+        """For a table with one pool, of which nothing has been seen."""
+        tokens = self._tokens
+
+        def change(token: int) -> int:
+            return tokens.with_core(token, Hidden(0, mask)) if tokens.hidden[token] else token
+
+        if mask not in self._masking:
+            self._masking[mask] = Changes(tokens, change)
+        return self._masking[mask]
+
     def _plainest(
         self, old: tuple[Pool, ...], used: frozenset[Hidden | None]
     ) -> tuple[tuple[Pool, ...], Changes | None, Lineage]:
         """With no changes if the pools are plainest already."""
         tokens, cores, needed = self._tokens, set(filter(None, used)), dict[int, Pool]()
-        if len(old) == 1 and cores and _is_plainest(old[0]):
-            return old, None, []
+        if len(old) == 1 and not old[0].seen and cores == {Hidden(0, old[0].full)}:
+            pool, moved = pools.in_order(old[0])
+            if len(pool.kinds) > 1:
+                changes = None if pool == old[0] else self._with_mask(pool.full)
+                return (pool,), changes, [(0, moved)]
         for number in reversed(range(len(old))):
             mask = reduce(or_, (core.mask for core in cores if core.pool == number), 0)
             if mask:
@@ -281,11 +304,6 @@ def _keeping(cards: Cards, indexes: list[int], blanks: list[Value]) -> list[Valu
         if -len(cards) <= index < len(cards):
             blanks[index] = cards[index]
     return blanks
-
-
-def _is_plainest(pool: Pool) -> bool:
-    kinds, counts, seen = pool
-    return not seen and len(kinds) > 1 and all(counts) and list(kinds) == sorted(set(kinds))
 
 
 def _hidden_in(tokens: Tokens, cards: set[int]) -> Iterator[Hidden]:

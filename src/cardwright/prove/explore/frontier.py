@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from fractions import Fraction
 from math import gcd, lcm
 from typing import Any, NamedTuple
@@ -41,6 +41,7 @@ class Weight:
 
 
 Weights = dict[Any, Weight]
+Sorted = dict[tuple[Hashable, int], Weights]  # by exit and denominator
 
 
 def add(states: Weights, key: Any, weight: Weight) -> bool:

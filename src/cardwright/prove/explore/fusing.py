@@ -6,7 +6,7 @@ card. A step is at most one instruction that is not quiet, with the quiet ones a
 
 from cardwright.core import instructions as ins
 from cardwright.core.effects import WHOLE
-from cardwright.core.instructions import Instruction
+from cardwright.core.instructions import Block, Instruction
 from cardwright.core.terms import Term
 from cardwright.language.vocabulary.functions import NOTHING
 from cardwright.language.vocabulary.machine import Spot
@@ -48,6 +48,20 @@ class Fuser:
 
     def is_quiet(self, instruction: Instruction) -> bool:
         return self._is_quiet_itself(instruction) and self.runs_whole(instruction)
+
+    def may_test_early(self, last: Block, head: Block) -> bool:
+        """Whether a loop's last step may go on into its head, which ends with the loop itself.
+
+        Such a head only works out the test, so a run that goes on may do that again.
+        """
+        *lets, loop = head
+        if not self._context.tuning.on("fusing") or self._context.tosses:
+            return False
+        if not all(map(self._is_a_quiet_let, lets)) or not self._looks_at_nothing(loop.terms()[0]):
+            return False
+        plain = all(isinstance(each, _PLAIN | ins.Move) for each in ins.walk(last))
+        whole = self.runs_whole(last[-1]) and not any(map(_stands_alone, last))
+        return plain and whole and not all(map(self.is_blind, last))
 
     def is_blind(self, instruction: Instruction) -> bool:
         """Whether it moves cards or chooses a number, and looks at no card and mixes none."""

@@ -6,7 +6,9 @@ a test, and to join the parts again afterwards.
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import reduce
 from itertools import zip_longest
+from operator import or_
 from typing import Any, NamedTuple
 
 from cardwright import limits
@@ -14,6 +16,7 @@ from cardwright.core import instructions as ins
 from cardwright.core.effects import Needs, piles_changed
 from cardwright.core.instructions import Block, Instruction
 from cardwright.core.stepper import Run
+from cardwright.core.terms import Term
 from cardwright.language.vocabulary.stops import too_many_calls
 from cardwright.prove.explore.forgetting import Forgetting
 from cardwright.prove.explore.frontier import Frontier, joined
@@ -23,6 +26,8 @@ from cardwright.prove.state.context import Context
 from cardwright.prove.state.symbolic import SymbolicMachine
 
 Sift = Callable[[Instruction, Frontier], Frontier]
+Steps = list[tuple[Block, Needs, Needs]]
+Code = tuple[Block, Term | None]  # some lines, and any test that follows them
 
 
 class Point(NamedTuple):
@@ -44,6 +49,7 @@ class Transition:
     unbounded: bool
     counts: bool  # it only counts off a round of a loop, so the variables alone decide it
     blind: bool  # it looks at no card and mixes none
+    code: Code | None  # what `run` was compiled from
 
 
 class Walker:
@@ -53,7 +59,7 @@ class Walker:
         self.context, self.liveness, self._stepper = context, context.liveness, context.stepper
         self.steps = {} if steps is None else steps
         self._calls, self._fuser = 0, Fuser(context)
-        self._fused: dict[Hashable, list[tuple[Block, Needs, Needs]]] = {}
+        self._fused: dict[Hashable, Steps] = {}
 
     def apply(self, step: Transition, frontier: Frontier) -> dict[Hashable, Frontier]:
         raise NotImplementedError
@@ -70,11 +76,16 @@ class Walker:
         """With `sift`, each step is given only the tables that it lets through."""
         if not frontier or not block:
             return frontier
-        steps = self._fused.get((id(block), point.after))
-        if steps is None:
-            steps = self._fused[id(block), point.after] = self._in_steps(
-                self.liveness.live(block, point.after)
-            )
+        return self._in_turn(self._steps_of(block, point.after), frontier, point, sift)
+
+    def _steps_of(self, block: Block, after: Needs) -> Steps:
+        if (id(block), after) not in self._fused:
+            self._fused[id(block), after] = self._in_steps(self.liveness.live(block, after))
+        return self._fused[id(block), after]
+
+    def _in_turn(
+        self, steps: Steps, frontier: Frontier, point: Point, sift: Sift | None = None
+    ) -> Frontier:
         for lines, before, after in steps:
             if sift:
                 frontier = sift(self._main(lines), frontier)
@@ -84,7 +95,7 @@ class Walker:
             frontier = self._lines(lines, frontier, before, point._replace(after=after))
         return frontier
 
-    def _in_steps(self, live: Live) -> list[tuple[Block, Needs, Needs]]:
+    def _in_steps(self, live: Live) -> Steps:
         """The instructions of each step, with what is needed before it and after it."""
         return [
             ([instruction for instruction, _ in step], self.liveness.before(*step[0]), step[-1][1])
@@ -112,8 +123,8 @@ class Walker:
             case ins.Move() if last.verb.choice == "flip" and last.line.site:
                 frontier = self._without_tosses(last, frontier, point, before)
 
-        def make() -> Run:
-            return self._stepper.block(self.liveness.pruned(lines, point.after))
+        def make() -> Code:
+            return self.liveness.pruned(lines, point.after), None
 
         return self.step(last, "do", make, frontier, point, before, lines=lines)[0]
 
@@ -121,7 +132,7 @@ class Walker:
         self,
         instruction: Instruction,
         role: str,
-        make: Callable[[], Run],
+        make: Callable[[], Run | Code],
         frontier: Frontier,
         point: Point,
         before: Needs,
@@ -141,18 +152,21 @@ class Walker:
                 sets.update(instruction.procedure.slots)
             moved = set[int]().union(*map(piles_changed, inside))
             fresh = ins.makes_cards(instruction)
+            made = make()
+            run, code = (made, None) if callable(made) else (self._stepper.block(*made), made)
             self.steps[key] = Transition(
                 self._main([*lines, instruction]) if lines else instruction,
-                make(),
+                run,
                 before,
                 {
                     way: Forgetting(self.context, before, after, sets, moved, fresh)
                     for way, after in afters.items()
                 },
-                point.after,
+                reduce(or_, afters.values()),
                 point.unbounded,
                 role == "next",
                 role == "do" and all(map(self._fuser.is_blind, lines or [])),
+                code,
             )
         step = self.steps[key]
         results = self.apply(step, frontier) if frontier else {}
@@ -169,9 +183,9 @@ class Walker:
     ) -> list[Frontier]:
         """Run the lines. Gives the states where the condition is then false, and the others."""
 
-        def make() -> Run:
+        def make() -> Code:
             tested = exits[0] | exits[1] | self.liveness.own(test)
-            return self._stepper.block(self.liveness.pruned(lines, tested), test.condition)
+            return self.liveness.pruned(lines, tested), test.condition
 
         return self.step(test, "test", make, frontier, point, before, *exits, lines=lines)
 
@@ -204,7 +218,7 @@ class Walker:
     def while_round(
         self, loop: ins.While, frontier: Frontier, point: Point
     ) -> tuple[Frontier, Frontier]:
-        """The tables that leave the loop, and the others after one more round."""
+        """The tables that leave the loop before one more round or just after it, and the others."""
         liveness, head = self.liveness, self.liveness.head(loop, point.after)
         inside, tested = point._replace(after=head), liveness.test(loop, head, point.after)
         steps = self._fused.get((loop, point.after))
@@ -222,7 +236,15 @@ class Walker:
         frontier.steps += 1
         exits = point.after, liveness.block(loop.body, head)
         left, staying = self._test(lines[:-1], loop, frontier, inside, before, *exits)
-        return left, self.block(loop.body, staying, inside)
+        body = self._steps_of(loop.body, head)
+        if len(steps) > 1 or not body or not self._fuser.may_test_early(body[-1][0], lines):
+            return left, self._in_turn(body, staying, inside)
+        # The next round's test is tried at once, so that a run that ends leaves no large state.
+        staying, (last, before, _) = self._in_turn(body[:-1], staying, inside), body[-1]
+        staying.steps += self.context.core.step_cost
+        early = [*last, *lines[:-1]]
+        done, staying = self._test(early, loop, staying, inside, before, point.after, head)
+        return joined([left, done]), staying
 
     def _counted(self, loop: ins.For, frontier: Frontier, point: Point, before: Needs) -> Frontier:
         """The rounds still to come are kept on the stack, as a range or a list."""

@@ -65,6 +65,17 @@ def within_reach(pool: Pool, mask: int) -> Pool:
     return Pool(pool.kinds, counts, tuple([seen for seen in pool.seen if seen & mask]))
 
 
+def in_order(pool: Pool) -> tuple[Pool, list[int]]:
+    """Like `simplified`, but quicker, for a pool of which nothing has been seen."""
+    counts: dict[int, int] = {}
+    for token, count in sorted(zip(pool.kinds, pool.counts, strict=True)):
+        if count:
+            counts[token] = counts.get(token, 0) + count
+    index = {token: number for number, token in enumerate(counts)}
+    moved = [index[t] if count else -1 for t, count in zip(pool.kinds, pool.counts, strict=True)]
+    return Pool(tuple(counts), tuple(counts.values())), moved
+
+
 def simplified(pool: Pool) -> tuple[Pool, list[int], dict[int, int]]:
     """The pool in its one plainest form.
 

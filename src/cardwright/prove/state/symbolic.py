@@ -13,6 +13,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from cardwright.cards.card import Card
+from cardwright.core.effects import WHOLE
 from cardwright.core.terms import Term
 from cardwright.errors import Message
 from cardwright.language import tree
@@ -111,7 +112,7 @@ class SymbolicMachine(LoadedState):
             self.shuffled.part(query)
 
     def order_matters(self) -> bool:
-        return self.current in self.after.ordered
+        return self.after.minds_the_order(self.current)
 
     def pick_showing(self, site: Site, cards: Sequence[Value], view: Projection) -> Value:
         """`choose c from cards where`, with a look at no card but the one that is chosen."""
@@ -167,10 +168,22 @@ class SymbolicMachine(LoadedState):
             self.shuffled.symmetry = None
 
     def alike(self, one: Value, other: Value, view: Projection) -> bool:
-        """Decide the card of which more is known, and of the other only whether it matches."""
-        if self._possibilities(other) < self._possibilities(one):
-            one, other = other, one
-        return bool(self.see(other, view.matching(self.class_of(one, view))))
+        """Decide the card of which more is known, and of the other only whether it matches.
+
+        In a chain of comparisons the other would have to be decided next, so that is done at once.
+        """
+        goes_on = [view in self.after.likes and self._is_read_later(c) for c in (one, other)]
+        if (self._possibilities(other), goes_on[1]) < (self._possibilities(one), goes_on[0]):
+            one, other, goes_on = other, one, goes_on[::-1]
+        seen = self.class_of(one, view)
+        if goes_on == [False, True]:
+            return bool(self.class_of(other, view) == seen)
+        return bool(self.see(other, view.matching(seen)))
+
+    def _is_read_later(self, card: Value) -> bool:
+        if type(card) is not Place:
+            return True
+        return not self.after.places.isdisjoint([(card.pile, card.index), (card.pile, WHOLE)])
 
     def _possibilities(self, card: Value) -> float:
         core = card if type(card) is Card else self.tokens.core[self.token(self.physical(card))]

@@ -58,6 +58,7 @@ class Symmetry:
         self._family = {name: n for n, names in enumerate(families.values()) for name in names}
         self._of = Computed(self._class_of)
         self._last: tuple[Any, list[list[Any]]] = (None, [])
+        self._last_merged: tuple[Any, Chances] = (None, [])
 
     def _class_of(self, token: int) -> tuple[Any, ...]:
         """Its class and all else about it; nothing, for a card that is not decided."""
@@ -109,7 +110,13 @@ class Symmetry:
         pools: tuple[Pool, ...],
     ) -> Chances:
         """Of outcomes that are these classes, the first of each interchangeable set."""
-        uses, first = self.uses(piles, pools), dict[Hashable, list[int]]()
+        asked = chances, names, tuple(map(tuple, piles)), pools
+        if asked != self._last_merged[0]:  # the same is asked again for each outcome
+            self._last_merged = asked, self._merged(chances, names, self.uses(piles, pools))
+        return self._last_merged[1]
+
+    def _merged(self, chances: Chances, names: Sequence[Value], uses: list[list[Any]]) -> Chances:
+        first = dict[Hashable, list[int]]()
         for index, weight in chances:
             name = self._class[names[index]] if isinstance(names[index], Card) else None
             key = index if name is None else (self._family[name], *uses[name])

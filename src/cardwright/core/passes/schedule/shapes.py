@@ -30,9 +30,16 @@ def direct_symbols(term: Term) -> frozenset[Term]:
         for arg in part.args:
             if arg.op is op.SYMBOL:
                 found.add(arg)
-            elif arg.free or is_raw(arg):
+            elif arg.free or is_raw(arg) or _is_sure_to_be_there(arg):
                 waiting.append(arg)
     return frozenset(found)
+
+
+def _is_sure_to_be_there(card: Term) -> bool:
+    """Whether it is a card in a fixed place of a pile whose size varies."""
+    if card.op is not op.INDEX or not card.total:
+        return False
+    return card.args[0].op is op.SYMBOL and card.args[1].op is op.CONST
 
 
 def leaves_of(term: Term, most: int) -> set[Term] | None:

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from cardwright.core import instructions as ins
 from cardwright.core import operators as op
 from cardwright.core.instructions import Block, Instruction
 from cardwright.core.passes.compilation import MOST_CARDS, Compilation
-from cardwright.core.passes.symbols import is_a_card, laid_out, lay_together
+from cardwright.core.passes.symbols import Layout, is_a_card, laid_out, lay_together
 from cardwright.core.passes.tally import step
 from cardwright.core.passes.unroll.environment import Environment
 from cardwright.core.passes.unroll.joins import flips_of_either, holding, join
 from cardwright.core.passes.unroll.moves import Moves
+from cardwright.core.passes.unroll.pivots import Pivot
+from cardwright.core.passes.unroll.totals import Total, Totals
 from cardwright.core.passes.unroll.values import Values
 from cardwright.core.terms import Term, Unknown
 from cardwright.language import tree
@@ -55,12 +58,21 @@ class Evaluated(Instruction):
     move: ins.Move
 
 
-class Evaluator:
-    """A subclass deals with loops and calls. The choices in `splitting` are taken case by case."""
+class Lessons(NamedTuple):
+    """What earlier tries have shown to be worth doing."""
 
-    def __init__(self, compilation: Compilation, splitting: Collection[object] = ()) -> None:
-        self.compilation, self.builder = compilation, compilation.builder
-        self.values, self._splitting = Values(compilation), splitting
+    choices: Collection[object] = ()  # these are taken case by case
+    pivots: Mapping[Instruction, Pivot] = {}  # and so is a card that each of these leaves
+    totals: Sequence[Total] = ()
+
+
+class Evaluator:
+    """A subclass deals with loops and calls."""
+
+    def __init__(self, compilation: Compilation, lessons: Lessons) -> None:
+        self.compilation, self.builder, self._lessons = compilation, compilation.builder, lessons
+        self.values = Values(compilation, Totals(compilation, lessons.totals))
+        self.left_by = defaultdict[Instruction, list[Layout]](list)  # each time that it was met
         self._moves = Moves(compilation, self.values)
 
     def routine(self) -> Block:
@@ -68,6 +80,7 @@ class Evaluator:
         env = Environment(laid_out(empty), empty)
         block = self.compilation.core.block
         env.label(block[0].origin, empty)
+        self.values.totals.recount(env)
         self.run(block, env)
         return env.block
 
@@ -76,16 +89,20 @@ class Evaluator:
         raise NotImplementedError
 
     def run(self, block: Block, env: Environment) -> Environment:
-        waiting = block[::-1]
+        waiting, (choices, pivots, _) = block[::-1], self._lessons
         while waiting and env.reached:
             self.compilation.budget.check()
             self.builder.made += 1
-            if self._splitting and self.values.fuel < 0:
+            if (choices or pivots) and self.values.fuel < 0:
                 raise OutOfFuel
-            instruction = waiting.pop()
-            if instruction in self._splitting and self._split(instruction, waiting[::-1], env):
+            instruction, layout = waiting.pop(), env.layout
+            if instruction in choices and self._split(instruction, waiting[::-1], env):
                 break
             waiting += self._step(instruction, env)[::-1]
+            if env.layout is not layout:
+                self.left_by[instruction].append(env.layout)
+            if instruction in pivots and self._pivot(instruction, waiting[::-1], env):
+                break
         return env
 
     def value(self, term: Term, origin: tree.Statement, env: Environment) -> Term:
@@ -237,7 +254,9 @@ class Evaluator:
         if test.doomed:
             self.settled(test, origin, env)
             return []
+        since = len(self.values.totals.grown)
         builder, arms = self.builder, [self.run(block, env.child()) for block in (yes, no)]
+        self.values.totals.note_growth(since, [test])
         flips = flips_of_either(builder, test, *arms)
         if flips is None or not self.compilation.settings.on("convert"):
             env.block.append(ins.Branch(origin, test, arms[0].block, arms[1].block))
@@ -266,21 +285,60 @@ class Evaluator:
         if len({case.type for case in cases}) > 1 or cases[0].type.is_list:
             return False
         self._choose(choice, env)
-        slot, ends = choice.slots[0], list[Environment]()
-        chosen = env.values[slot]
+        slot = choice.slots[0]
+
+        def enter(case: Term, end: Environment) -> None:
+            end.values[slot] = case
+
+        self._case_by_case(choice.origin, env.values[slot], cases, enter, rest, env)
+        self.compilation.fired("split")
+        return True
+
+    def _pivot(self, after: Instruction, rest: Block, env: Environment) -> bool:
+        """Look at a card, and then go through the rest of the block for each thing it may show."""
+        (pile, index), view = self._lessons.pivots[after]
+        cards, builder = env.piles[pile], self.builder
+        if not env.reached or env.is_behind or isinstance(cards, Term) or index >= len(cards):
+            return False
+        cases = list(map(builder.const, dict.fromkeys(view.values())))
+        if not cards[index].pooled or len(cases) > _MOST_CASES // env.cases:
+            return False
+
+        def enter(case: Term, end: Environment) -> None:
+            end.rename(after.origin, {pile: [*cards[:index], None, *cards[index + 1 :]]}, [pile])
+            narrowed = end.piles[pile]
+            assert isinstance(narrowed, tuple)
+            narrowed[index].data.faces = [face for face in view if view[face] == case.data]
+
+        look = builder.make(op.LOOK, cards[index], type=cases[0].type, data=view)
+        seen = self._worked_out(look, after.origin, env)
+        self._case_by_case(after.origin, seen, cases, enter, rest, env)
+        self.compilation.fired("pivot")
+        return True
+
+    def _case_by_case(
+        self,
+        origin: tree.Statement,
+        value: Term,
+        cases: list[Term],
+        enter: Callable[[Term, Environment], None],
+        rest: Block,
+        env: Environment,
+    ) -> None:
+        """Branch on which constant a value is. `enter` notes what is known in each arm."""
+        ends = list[Environment]()
 
         def among(some: list[Term]) -> Block:
             if len(some) == 1:
                 end = env.child()
                 ends.append(end)
-                end.values[slot], end.cases = some[0], env.cases * len(cases)
+                end.cases = env.cases * len(cases)
+                enter(some[0], end)
                 return self.run(rest, end).block
             half = some[: len(some) // 2]
             is_among = step(frozenset.__contains__, frozenset([case.data for case in half]))
-            test = self.builder.make(op.STEP, chosen, type=TRUTH, data=is_among)
-            return [ins.Branch(choice.origin, test, among(half), among(some[len(half) :]))]
+            test = self.builder.make(op.STEP, value, type=TRUTH, data=is_among)
+            return [ins.Branch(origin, test, among(half), among(some[len(half) :]))]
 
         env.block += among(cases)
-        join(self.builder, env, ends, choice.origin, frozenset())
-        self.compilation.fired("split")
-        return True
+        join(self.builder, env, ends, origin, frozenset())

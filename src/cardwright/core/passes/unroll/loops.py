@@ -3,6 +3,7 @@
 from collections.abc import Collection, Hashable
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from cardwright.core import instructions as ins
 from cardwright.core import operators as op
@@ -13,7 +14,7 @@ from cardwright.core.passes.factor import beyond
 from cardwright.core.passes.monoids import NAME_OF
 from cardwright.core.passes.symbols import Label, is_pooled
 from cardwright.core.passes.unroll.environment import Environment, Plan
-from cardwright.core.passes.unroll.evaluator import Assign, Evaluator, Guarded
+from cardwright.core.passes.unroll.evaluator import Assign, Evaluator, Guarded, Lessons
 from cardwright.core.passes.unroll.joins import join
 from cardwright.core.passes.unroll.lists import Entry, Stream
 from cardwright.core.terms import Term, Unknown, postorder
@@ -27,8 +28,8 @@ _LARGE = 10**40  # no list is long enough for numbers below this to add up to th
 
 
 class Unroller(Evaluator):
-    def __init__(self, compilation: Compilation, splitting: Collection[object] = ()) -> None:
-        super().__init__(compilation, splitting)
+    def __init__(self, compilation: Compilation, lessons: Lessons) -> None:
+        super().__init__(compilation, lessons)
         self._sizes: dict[int, int] = {}
 
     def opened(self, instruction: Instruction, env: Environment) -> Block:
@@ -82,6 +83,7 @@ class Unroller(Evaluator):
         origin, met, exits, tests = loop.origin, set[Hashable](), list[Environment](), list[Term]()
         read = [term.slot for term in postorder([loop.condition]) if term.op is op.VAR]
         trial = inside = env.child()
+        since = len(self.values.totals.grown)
         while inside.reached:
             test = self.value(loop.condition, origin, inside)
             if test.doomed:
@@ -93,6 +95,7 @@ class Unroller(Evaluator):
                     return False
                 before, inside, leaving = inside, inside.child(), inside.child()
                 before.block.append(ins.Branch(origin, test, inside.block, leaving.block))
+                self._given(test, inside)
                 exits.append(leaving)
                 tests.append(test)
             state = self._progress(inside, read)
@@ -101,9 +104,19 @@ class Unroller(Evaluator):
             met.add(state)
             self.run(loop.body, inside)
         env.adopt(trial)
+        self.values.totals.note_growth(since, tests)
         if exits:
             join(self.builder, env, [*exits, inside], origin, self.values.causes(*tests))
         return True
+
+    def _given(self, test: Term, env: Environment) -> None:
+        """Where a test is known to hold, so is any flag that it was made of."""
+        builder = self.builder
+        for part in test.args if test.op is op.AND else ():
+            self._given(part, env)
+        if test.total:
+            known = {test: builder.true, builder.negation(test): builder.false}
+            env.values.update({s: known[v] for s, v in env.values.items() if v in known})
 
     @staticmethod
     def _progress(env: Environment, read: list[int]) -> Hashable:
@@ -218,10 +231,11 @@ class Unroller(Evaluator):
         origin, core = loop.origin, self.builder.core
         env.catch_up(origin)
         carried = {}
-        for slot in sorted(slots_set(loop.body)):
+        totals = self.values.totals.slots_of(chain(*map(piles_changed, ins.walk([loop]))))
+        for slot in [*sorted(slots_set(loop.body)), *totals]:
             carried[slot] = core.slot(core.types[slot], core.names[slot])
         self._store(carried, origin, env)
-        varying = set[int]()
+        varying, since = set[int](), len(self.values.totals.grown)
         while True:
             made, end = self._one_round(loop, carried, varying, env)
             resized = {
@@ -234,6 +248,7 @@ class Unroller(Evaluator):
                 break
             varying |= resized
         env.block.append(made)
+        self.values.totals.note_growth(since, ins.roots([made]))
         self._forget(loop, carried, varying, env)
 
     def _one_round(
@@ -274,6 +289,7 @@ class Unroller(Evaluator):
         self._store({slot: slot for slot in sorted(read - own)} | changed, call.origin, env)
         self.emit(call, env)
         self._forget(call, changed, range(len(env.piles)), env)
+        self.values.totals.recount(env)
 
     def _store(self, slots: dict[int, int], origin: tree.Statement, env: Environment) -> None:
         for slot, kept_in in slots.items():
@@ -309,7 +325,7 @@ class Unroller(Evaluator):
             env.recorded = None
         for slot, kept_in in slots.items():
             unset = slot not in env.values or env.values[slot].unset
-            known = Unknown(pooled=env.layout.state.pooled, unset=unset, causes=causes)
+            known = Unknown(self.values.totals.bounds(slot), env.layout.state.pooled, unset, causes)
             env.values[slot] = value = self.builder.temp(core.types[slot], known, core.names[slot])
             env.block.append(ins.Let(origin, value.slot, self.builder.var(kept_in, value.type)))
 

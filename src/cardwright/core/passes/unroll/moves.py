@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cardwright.cards.card import Card
 from cardwright.core import instructions as ins
 from cardwright.core import operators as op
-from cardwright.core.effects import piles_changed, sources_and_targets
+from cardwright.core.effects import laid_on_top, piles_changed, sources_and_targets
 from cardwright.core.instructions import Origins
 from cardwright.core.passes.compilation import MOST_CARDS, Compilation
 from cardwright.core.passes.symbols import is_pooled, known_face
@@ -49,12 +49,18 @@ class Moves:
         self._builder.made += sum([len(_cards(env, pile)) for pile in touched]) // 16
         if not move.verb.in_place:
             env.within = {card: pile for card, pile in env.within.items() if pile not in touched}
+        before = env.piles
         if move.verb.makes_cards:
             env.catch_up(move.origin)
             self._add(move, env)
         elif not self._can_wait(move, env):
             env.catch_up(move.origin)
             self._make(move, env)
+        for pile, count in laid_on_top(move).items():
+            cards = env.piles[pile]
+            if isinstance(cards, Term) and cards is not before[pile]:
+                cards.length = count, cards.length[1]  # so that a look at these cannot fail
+        self._values.totals.follow(move, before, env)
 
     @staticmethod
     def _by_card(move: ins.Move, env: Environment) -> ins.Move:

@@ -7,35 +7,63 @@ from typing import TypeGuard
 from cardwright.core import instructions as ins
 from cardwright.core import operators as op
 from cardwright.core.builder import Rule
-from cardwright.core.instructions import Block
+from cardwright.core.instructions import Block, Instruction
 from cardwright.core.passes.compilation import Compilation
 from cardwright.core.passes.factor import Factor
 from cardwright.core.passes.tabulate import Tabulator
 from cardwright.core.passes.tally import Tally
-from cardwright.core.passes.unroll.evaluator import OutOfFuel
+from cardwright.core.passes.unroll.evaluator import Lessons, OutOfFuel
 from cardwright.core.passes.unroll.loops import Unroller
+from cardwright.core.passes.unroll.pivots import Pivot, pivotal_look
 from cardwright.core.terms import Term
 
 
 def unroll(compilation: Compilation) -> None:
-    """If a choice kept it from knowing which cards are read, it tries again case by case."""
+    """A first try shows what is better taken case by case, or carried. Then it tries again."""
     core, builder, on = compilation.core, compilation.builder, compilation.settings.on
+    own_slots, lessons = len(core.types), Lessons()
+    block, unroller = _tried(compilation, lessons)
+    choices = unroller.values.in_the_way if on("split") else ()
+    pivots = _pivots(unroller, block) if on("pivot") else {}
+    for better in (Lessons(choices, pivots), Lessons(choices)):
+        if better.choices or better.pivots:
+            with suppress(OutOfFuel):
+                (block, unroller), lessons = _tried(compilation, better), better
+                break
+        if not pivots:
+            break
+    totals = unroller.values.totals.worth_carrying(block) if on("carry") else []
+    if totals:
+        with suppress(OutOfFuel):
+            block, _ = _tried(compilation, lessons._replace(totals=totals))
+    builder.rules = []
+    compilation.fired("unroll")
+    core.block = _without_unread(block, _slots_read(block, own_slots))
+
+
+def _tried(compilation: Compilation, lessons: Lessons) -> tuple[Block, Unroller]:
+    unroller = Unroller(compilation, lessons)
     rules: dict[str, Rule] = {
         "tabulate": Tabulator(compilation, waits=True),
         "factor": Factor(compilation),
         "tally": Tally(compilation),
+        "carry": unroller.values.carried,
     }
-    builder.rules = [rule for name, rule in rules.items() if on(name)]
+    builder = compilation.builder
+    builder.rules = [rule for name, rule in rules.items() if compilation.settings.on(name)]
     builder.forget()
-    own_slots, unroller = len(core.types), Unroller(compilation)
-    block = unroller.routine()
-    choices = unroller.values.in_the_way
-    if choices and on("split"):
-        with suppress(OutOfFuel):
-            block = Unroller(compilation, choices).routine()
-    builder.rules = []
-    compilation.fired("unroll")
-    core.block = _without_unread(block, _slots_read(block, own_slots))
+    return unroller.routine(), unroller
+
+
+def _pivots(unroller: Unroller, block: Block) -> dict[Instruction, Pivot]:
+    """At most one, whose card is first given a place by an instruction that is met only once."""
+    look = pivotal_look(unroller.compilation, block)
+    for instruction, layouts in unroller.left_by.items() if look else ():
+        for layout in layouts:
+            place = look and layout.addresses.get(look.args[0])
+            if look and isinstance(place, tuple):
+                return {instruction: Pivot(place, look.data)} if len(layouts) == 1 else {}
+    return {}
 
 
 def _slots_read(block: Block, own_slots: int) -> set[int]:

@@ -9,6 +9,7 @@ from cardwright.core.passes.compilation import Compilation
 from cardwright.core.passes.symbols import is_a_card, known_face, lay_together
 from cardwright.core.passes.unroll.environment import Environment
 from cardwright.core.passes.unroll.lists import Entry, Lists, Stream
+from cardwright.core.passes.unroll.totals import Totals
 from cardwright.core.terms import Term, Unknown, postorder
 from cardwright.errors import Message
 from cardwright.language import tree
@@ -25,7 +26,8 @@ class Values:
     env: Environment
     origin: tree.Statement
 
-    def __init__(self, compilation: Compilation) -> None:
+    def __init__(self, compilation: Compilation, totals: Totals) -> None:
+        self.totals = totals
         self._compilation, self._builder = compilation, compilation.builder
         self._make, self._pack = self._builder.make, compilation.core.pack
         self.lists = Lists(self._builder)
@@ -56,6 +58,10 @@ class Values:
                 self._causes[term] = own | self.causes(*term.args)
             found |= self._causes[term]
         return found
+
+    def carried(self, term: Term) -> Term | None:
+        """A rule for the builder."""
+        return self.totals.read(term, self.env) if term.op is op.EACH else None
 
     @contextmanager
     def binding(self, values: dict[int, Term]) -> Iterator[None]:
