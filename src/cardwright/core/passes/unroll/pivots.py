@@ -6,10 +6,12 @@ becomes a branch on the suit of `trump`, as soon as that card has a place. In ea
 constant, so each item is a look at one card, and `fold` can count them by class. The look that the
 branch takes cannot fail, and looking sooner only parts the runs sooner.
 
-`match` does better where each card is only compared with the pivot, so that is left alone.
+Where each card only passes or fails a test against the pivot, `match` does better.
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from cardwright.core import operators as op
@@ -17,11 +19,12 @@ from cardwright.core.instructions import Block, roots
 from cardwright.core.passes.compilation import Compilation
 from cardwright.core.passes.symbols import is_a_card
 from cardwright.core.terms import Term, postorder
-from cardwright.language.types import CARD
+from cardwright.language.types import NUMBER
+from cardwright.language.vocabulary.functions import IS_A
 from cardwright.language.vocabulary.machine import Spot
 from cardwright.language.vocabulary.projections import Projection
 
-_MOST_CLASSES = 13
+_MOST_CLASSES, _DEEPEST = 13, 6
 
 
 class Pivot(NamedTuple):
@@ -33,31 +36,33 @@ class Pivot(NamedTuple):
 
 def pivotal_look(compilation: Compilation, block: Block) -> Term | None:
     """The look through which most other cards are read, if it is worth taking case by case."""
-    partners = defaultdict[Term, set[Term]](set)  # for each look, the cards that it is set against
-    views = defaultdict[Term, set[Projection]](set)  # of each card
-    opaque = set[Term]()
+    partners = defaultdict[Term, set[Term]](set)  # for each look, the cards that are read by it
     for term in postorder(roots(block)):
-        if term.op is op.LOOK:
-            views[term.args[0]].add(term.data)
-        elif len(term.args) == 2 and term.op not in (op.ADD, op.AND, op.OR):
-            for look, other in (term.args, term.args[::-1]):
-                card = other.args[0] if other.op is op.LOOK else other
-                if _may_be_a_pivot(look) and card.type == CARD and card is not look.args[0]:
-                    partners[look].add(card)
-                    if card is other:  # some function reads it, and may ask anything
-                        opaque.add(card)
+        for look, card in _read_through(term):
+            if _may_be_a_pivot(look) and card is not look.args[0]:
+                partners[look].add(card)
 
     def is_worth_it(look: Term) -> bool:
         cards = partners[look]
         if any(card.op is op.VAR for card in cards):  # it stands for each card of a list
             return True
-        is_read_twice = all(len(views[card]) > 1 or card in opaque for card in cards)
         rivals = [len(own) for other, own in partners.items() if other.args[0] in cards]
-        least = max(compilation.settings.least_grouped, 2 * max(rivals, default=0))
-        return is_read_twice and len(cards) >= least
+        return len(cards) >= max(compilation.settings.least_grouped, 2 * max(rivals, default=0))
 
     looks = list(filter(is_worth_it, partners))
     return min(looks, key=lambda look: len(set(look.data.values())), default=None)
+
+
+def _read_through(term: Term) -> Iterator[tuple[Term, Term]]:
+    """Each look that may say what is read of a card in this term, with that card."""
+    if term.op is op.function(IS_A):
+        yield term.args[1], term.args[0]
+    elif term.op is op.IF and term.type == NUMBER and term.depth < _DEEPEST:
+        test, *arms = term.args
+        cards = {part.args[0] for part in postorder(arms) if part.op is op.LOOK}
+        looks = [part for part in postorder([test]) if part.op is op.LOOK]
+        if len(cards) == 1 and any(look.args[0] in cards for look in looks):
+            yield from product(looks, cards)
 
 
 def _may_be_a_pivot(look: Term) -> bool:
