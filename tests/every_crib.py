@@ -5,20 +5,25 @@ Each crib is judged by the plain enumerator, which solves a loop's equations in 
 
 import sys
 from collections import Counter
+from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 from random import Random
 from unittest.mock import patch
 
-from enumerator import Enumerator, Fails, TooBig, Wrong, union
+from enumerator import Enumerator, TooBig, union
 
 from cardwright import Routine, RoutineError
 from cardwright.design import aiming, best, designer
 from cardwright.design.play import game, values
 from cardwright.design.play.playing import best_play
 from cardwright.language import tree
+from cardwright.language.program import parse
 
-MOST_CRIBS = 150
+MOST_WORK = 6000
+
+_parsed = lru_cache(1)(parse)
 
 
 class Needs(Exception):
@@ -30,8 +35,9 @@ class Unoffered(Exception):
 
 
 class WithACrib(Enumerator):
-    def __init__(self, text, rows):
-        super().__init__(text, measure=0 if "imise" in text else None)
+    def __init__(self, text, rows, most):
+        with patch("enumerator.parse", _parsed):
+            super().__init__(text, most=most, measure=0 if "imise" in text else None)
         self.rows = rows
 
     def outcome(self, blank, t, options):
@@ -72,26 +78,24 @@ class WithACrib(Enumerator):
 
 
 def every_worth(text):
-    waiting, found = [{}], []
-    for _ in range(2 * MOST_CRIBS):
-        if not waiting:
-            return [worth for worth in found if worth is not None]
-        rows = waiting.pop()
+    waiting, found, work = [{}], [], MOST_WORK
+    while waiting:
+        plain = WithACrib(text, rows := waiting.pop(), work)
         try:
-            found.append(WithACrib(text, rows).worth())
+            found.append(plain.worth())
         except Needs as needs:
             cell, options = needs.args
             waiting += [{**rows, cell: option} for option in options]
         except Unoffered:
             pass
-    raise TooBig
+        work = plain.work - 10
+    return [worth for worth in found if worth is not None]
 
 
-def problem(seed):
+def problem(random):
     """A little game of a few turns, or of turns without bound."""
-    random = Random(f"play {seed}")
     one = random.choice
-    cards = random.choices(["AS", "2H", "3S", "AH", "2S", "3D", "4C"], k=one([3, 3, 4]))
+    cards = random.choices(["AS", "2H", "3S", "AH", "2S", "3D", "4C"], k=one([2, 3, 3, 3, 4]))
     lines = [f"start {' '.join(cards)}", one(["shuffle"] * 4 + ["riffle", "cut any", "overhand"])]
     if random.random() < 0.15:
         lines.append(one(["assume value(hand[-1]) > 1", "assume red(hand[1]) or red(hand[2])"]))
@@ -156,11 +160,11 @@ def problem(seed):
 
 def compare(seed):
     """What came of it, and which parts of the method it reached."""
-    text, reached = problem(seed), set()
-    try:
-        routine, worths = Routine.parse(text), every_worth(text)
-    except (RoutineError, TooBig, Fails, Wrong) as error:
-        return {f"not compared: {type(error).__name__}"}
+    random, reached = Random(f"play {seed}"), set()
+    while True:
+        with suppress(RoutineError, TooBig):
+            routine, worths = Routine.parse(text := problem(random)), every_worth(text)
+            break
     right = (min if "minimise" in text else max)(worths, default=None)
 
     def checked_play(problem):
@@ -196,6 +200,7 @@ def compare(seed):
         if found and found.mean is not None:
             assert Routine.parse(found.routine).odds().measures[0].mean == right
     except RoutineError as error:
+        assert len(set(worths)) < 2, f"seed {seed} is refused: {error}"
         return {f"refused: {error.mistakes[0].code}"}
     except Exception as error:
         error.add_note(f"seed {seed}\n{text}")

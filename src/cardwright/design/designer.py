@@ -111,12 +111,18 @@ class Designer:
         return self._explained(result) if result.verdict == "impossible" else result
 
     def _make_it_work(self, best: bool) -> Verdict:
-        if best and not self._problem.has(tree.DecideMoves, tree.DecideOrder, tree.RepeatAny):
+        problem = self._problem
+        may_be_long = problem.has(tree.While) or not problem.has(tree.DecideMoves)
+        if best and may_be_long and not problem.has(tree.DecideOrder, tree.RepeatAny):
             if not self._is_soon_settled():
                 with self._weighing() as weighing:
-                    if weighing.play():
-                        return "found" if weighing.designs[0].probability == 1 else "best"
+                    settled = weighing.play()
+                if settled and self._designs[0].probability < 1:
+                    return "best"
+                if settled and not self._designs[0].moves:
+                    return "found"
                 self._designs = []
+                problem.merge("sets")
                 self._find_the_shortest()
         else:
             self._find_the_shortest()

@@ -90,7 +90,7 @@ class _Passes:
         for outcome in sorted(outcomes, key=in_order):
             parts = [[each.by.get(outcome, _UNMET) for each in times] for times in measured]
             split[outcome] = self._together(best.by.get(outcome, _UNMET), parts)
-        return replace(whole, by=split)
+        return replace(whole, by=split, by_name=self._by)
 
     def _left(self) -> float:
         return self._limit - self._budget.spent()

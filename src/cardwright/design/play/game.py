@@ -49,8 +49,8 @@ class NoGame(Exception):
 
 
 @dataclass(eq=False, slots=True)
-class Action:
-    """The chances of what comes next."""
+class Lottery:
+    """What an action leads to, and with what chances."""
 
     nexts: dict["Node", Fraction] = field(default_factory=dict)
     passed: Fraction = _NONE
@@ -66,7 +66,7 @@ class Action:
 @dataclass(eq=False, slots=True)
 class Node:
     cell: Cell | None  # none, for a chance node
-    actions: dict[Hashable, Action] = field(default_factory=dict)  # by outcome
+    actions: dict[Hashable, Lottery] = field(default_factory=dict)  # by outcome
 
 
 def game_of(problem: Problem, budget: Budget) -> Node:
@@ -100,7 +100,7 @@ class _Mapper(Explorer):
         super().__init__(context)
         self._doubtful = doubtful
         self._nodes: dict[Hashable, dict[State, Node]] = {}  # by their point in the routine
-        self._actions: list[Action] = []  # by label
+        self._actions: list[Lottery] = []  # by label
         self._calls_made: tuple[ins.Call, ...] = ()
 
     def mapped(self) -> Node:
@@ -216,7 +216,7 @@ class _Mapper(Explorer):
     def _act(self, node: Node, outcome: Hashable, state: State, into: Frontier) -> None:
         self.context.budget.check()
         into.states[_labelled(state, len(self._actions))] = Weight(1, 0, None)
-        node.actions[outcome] = action = Action()
+        node.actions[outcome] = action = Lottery()
         self._actions.append(action)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cardwright.design.assignment import Filling, Rows
 from cardwright.design.play.cribs import CribSearch
-from cardwright.design.play.game import Action, Node, NoGame, game_of
+from cardwright.design.play.game import Lottery, Node, NoGame, game_of
 from cardwright.design.play.values import Rules, Values, Worth
 from cardwright.design.problem import Problem, limit_the_rows
 from cardwright.language import tree
@@ -57,7 +57,7 @@ def best_play(problem: Problem) -> Play | None:
 
 
 def _search(problem: Problem, first: Node, for_a_drop: Fraction, budget: Budget) -> CribSearch:
-    def payoff(action: Action) -> Worth:
+    def payoff(action: Lottery) -> Worth:
         if not problem.aim:
             gained = action.passed
         elif action.fails:

@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from cardwright.design.assignment import Rows
-from cardwright.design.play.game import Action, Node
+from cardwright.design.play.game import Lottery, Node
 from cardwright.errors import Message
 from cardwright.prove.equations import components, leading_to, solved
 from cardwright.support.budget import Budget, TooLarge
@@ -18,7 +18,7 @@ Worth = Fraction | None  # None, for what is not allowed
 
 
 class Rules(NamedTuple):
-    payoff: Callable[[Action], Worth]  # apart from the nodes that it leads to
+    payoff: Callable[[Lottery], Worth]  # apart from the nodes that it leads to
     must_end: bool  # or else a run that never ends is worth 0, and no payoff is less
 
 
@@ -58,7 +58,7 @@ class Values:
                 payoff += chance * worth
         return payoff
 
-    def _actions(self, node: Node) -> Mapping[Hashable, Action]:
+    def _actions(self, node: Node) -> Mapping[Hashable, Lottery]:
         if node.cell is None or node.cell not in self._rows:
             return node.actions
         outcome = self._rows[node.cell]
@@ -126,7 +126,7 @@ class Values:
         self.worth |= solved(payoffs, rows, self._budget)
 
 
-def _leaves(action: Action, group: Mapping[Node, object]) -> bool:
+def _leaves(action: Lottery, group: Mapping[Node, object]) -> bool:
     return action.ends or any(each not in group for each in action.nexts)
 
 

@@ -10,7 +10,7 @@ from cardwright import limits
 from cardwright.core import instructions as ins
 from cardwright.core import operators as op
 from cardwright.core.effects import Needs
-from cardwright.errors import Message
+from cardwright.errors import Message, counted
 from cardwright.handling.moves import TooFew
 from cardwright.language import tree
 from cardwright.language.vocabulary.stops import Dropped, Failed, FalseClaim, Stop, too_many_steps
@@ -62,7 +62,7 @@ class Explorer(Walker):
         self._shared: dict[Transition, SharedStep | None] = {}
         self._size = self._entered = 0
         context.budget.doing = lambda: (
-            f"line {self.at.span.line if self.at else 1}: {self._size:,} tables"
+            f"line {self.at.span.line if self.at else 1}: {counted(self._size, 'table')}"
         )
 
     def explore(self) -> None:
@@ -153,7 +153,7 @@ class Explorer(Walker):
         line, run, exits = self._blind[step], step.run, step.exits
         claim = self.at if isinstance(step.instruction, ins.Determines) else None
         began, least_fuel, work = self.context.budget.spent(), limits.STEPS, self.work
-        counted: dict[Registers, tuple[Hashable, Registers]] = {}
+        recounted: dict[Registers, tuple[Hashable, Registers]] = {}
         starts, size = self._starts(step, frontier)
         if not line and len(frontier) >= self.context.tuning.least_shared:
             shared = self._by_sharing(step, frontier, found)
@@ -167,7 +167,7 @@ class Explorer(Walker):
                     self._look(found, began, done / size, line.size)
                 continue
             chance, runs, trail = weight.chance, weight.runs, weight.trail
-            same = counted.get(state.registers) if step.counts and not state.tosses else None
+            same = recounted.get(state.registers) if step.counts and not state.tosses else None
             if same:
                 key: Any = State(state.piles, same[1], state.pools)
                 add(found[same[0], 1], key, Weight(chance, runs, trail))
@@ -205,7 +205,7 @@ class Explorer(Walker):
                         trail, tuple(guesses.wheels), condition, not machine.tosses, machine.negated
                     )
                 if step.counts and not tosses and exits[way].leaves_cards_alone():
-                    counted[state.registers] = way, key.registers
+                    recounted[state.registers] = way, key.registers
                 if claim and way is None:
                     self.findings.sight(claim.span, machine.watched, *machine.sighting, after.trail)
                 if not guesses.advance():
