@@ -441,7 +441,7 @@ class Enumerator:
         self.ended, exits = saved, {}
         if circling:
             self.by_luck, order = True, list(free)
-            if len(order) > 150:
+            if len(order) > 60:
                 raise TooBig
             moves = [[leads_to[a].get(b, [0])[0] for a in order] for b in order]
             visits = plain_solve(moves, [tables.get(table, [0])[0] for table in order])

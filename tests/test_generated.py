@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 import routine_writer
-from generated import FIRED, choices_to_watch, compare
+from generated import FIRED, SUMMED, choices_to_watch, compare
 
 from cardwright.core.passes.pipeline import NAMES
 from cardwright.language import tree
@@ -41,6 +41,7 @@ def test_every_pass_and_reduction_fires():
     """Where one fires, the routine is compared without it too."""
     assert all(map(compared, SEEDS))
     assert [name for name in (*NAMES, *REDUCTIONS) if FIRED[name] < 3] == []
+    assert min(SUMMED["mean"], SUMMED["capped"]) >= 20
 
 
 @pytest.mark.long

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 from cardwright import Card, Routine, RoutineError, UnreadableError, WrongTypeError
-from cardwright.prove import measuring
+from cardwright.prove import measurer, measuring
 from cardwright.prove.prover import Prover
 from cardwright.prove.tuning import Tuning
 from cardwright.render.text.odds_tables import odds_lines
@@ -90,11 +90,11 @@ def test_a_measure_fails_a_run_for_its_own_table_only():
     assert run.steps[3].note == "true"
 
 
-def test_the_first_time_counts():
+def test_a_measure_that_fails_the_second_time_spoils_only_that_column():
     text = "start 2 cards\ndefine look(n): measure hand[n]\nlook(2); look(3)"
     assert table(text) == [(Card(2), 1)]
     notes = [step.note for step in Routine.parse(text).perform().steps]
-    assert notes[1:] == ["2", "only the first time counts"]
+    assert notes[1:] == ["2", "cannot be worked out: there is no position 3: hand holds 2"]
 
 
 def test_everything_else_sets_a_measure_aside():
@@ -150,7 +150,6 @@ def test_of_comes_last_and_has_no_line():
     ("line", "why"),
     [
         ("repeat any times: cut 1", "repeat any times"),
-        ("while k > 1: choose k from 1..2", "only luck"),
         ("claim 1 determines k", "determines"),
     ],
 )
@@ -189,7 +188,7 @@ def test_an_estimate_says_that_it_is_one():
 
 
 def test_a_table_is_held_against_real_runs(monkeypatch):
-    monkeypatch.setattr(measuring, "_ascending", lambda rows, deck: tuple(rows[1:]))
+    monkeypatch.setattr(measurer, "ascending", lambda rows, deck: tuple(rows[1:]))
     with pytest.raises(AssertionError, match="said not to occur"):
         table(DIE, "k > 3")
 

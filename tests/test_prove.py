@@ -272,6 +272,7 @@ def test_a_run_that_the_clock_cuts_off_is_left_out_of_the_estimate(monkeypatch):
         return run(script, stage)
 
     monkeypatch.setattr(Script, "run", cut_off_after_two)
+    monkeypatch.setattr("cardwright.prove.inquiry.SOON", 60)
     proof = prove(HUGE.format("!= 1400"), time_limit=1)
     assert proof.verdict == "undecided"
     assert proof.estimate[::3] == (1, 2) and proof.samples == 2
@@ -285,7 +286,7 @@ def test_a_sampled_failure_is_a_refutation():
 
 def test_running_out_of_memory_is_undecided(monkeypatch):
     monkeypatch.setattr("cardwright.limits.MEMORY_BYTES", -1)
-    for name in ("_FEWEST_RUNS", "MOST_RUNS"):
+    for name in ("FEWEST_RUNS", "MOST_RUNS"):
         monkeypatch.setattr(f"cardwright.prove.sampling.{name}", 100)
     proof = prove(HUGE.format("!= 1400"))
     assert (proof.verdict, proof.obstacle.reason) == ("undecided", "memory ran out")

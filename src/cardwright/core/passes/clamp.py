@@ -5,6 +5,7 @@
 So a loop that only luck ends has finitely many states. A counter's *family* is all the slots that
 are set to sums of it. If those are only compared with bounded numbers, and only ever move one way,
 then all values past the bound behave alike. If only a remainder is asked for, only that is kept.
+A measure in the loop reads the whole counter, but only once, so the clamp waits until it has.
 """
 
 from collections import defaultdict
@@ -18,8 +19,8 @@ from cardwright.core.passes.compilation import Compilation
 from cardwright.core.passes.linear import Parts, add, bounds_of, is_a_slot, parts_of, slots_in
 from cardwright.core.passes.symbols import Label
 from cardwright.core.passes.tally import Step, step
-from cardwright.core.terms import Term
-from cardwright.language.types import NUMBER
+from cardwright.core.terms import Term, Unknown
+from cardwright.language.types import NUMBER, TRUTH
 
 _COMPARISONS = (*op.ORDERINGS.values(), op.SAME)
 _FAR = 10**6
@@ -38,7 +39,10 @@ def clamp(compilation: Compilation) -> None:
         for term in instruction.terms():
             for slot in slots_in(term):
                 readers[slot].append((instruction, term))
-    changed: dict[Instruction, Instruction] = {}
+    changed: dict[Instruction, Block] = {}
+    records = [each for each in ins.walk(core.block) if isinstance(each, ins.Record)]
+    late = any(not record.first for record in records)
+    flag = builder.var(core.slot(TRUTH), TRUTH)  # the measure has been met
     families: dict[int, _Family] = {}
     for let in counting:
         family = families.get(let.slot) or _Family(compilation, let.slot, readers)
@@ -46,13 +50,20 @@ def clamp(compilation: Compilation) -> None:
             continue
         families.update(dict.fromkeys(family.slots, family))
         clamping = family.clamping()
-        if clamping:
-            compilation.fired("clamp")
-            value = builder.make(op.STEP, let.value, type=NUMBER, data=clamping)
-            changed[let] = replace(let, value=value)
+        if not clamping or (family.is_measured and not late):
+            continue
+        compilation.fired("clamp")
+        changed[let], is_due = [], builder.true
+        if family.is_measured:
+            is_due, first = builder.temp(TRUTH, Unknown()), core.block[0]
+            changed[let] = [ins.Let(let.origin, is_due.slot, flag)]
+            changed[first] = [first, ins.Let(first.origin, flag.slot, builder.false)]
+            changed |= {r: [r, ins.Let(r.origin, flag.slot, builder.true)] for r in records}
+        value = builder.make(op.STEP, is_due, let.value, type=NUMBER, data=clamping)
+        changed[let].append(replace(let, value=value))
 
     def within(block: Block) -> Block:
-        return [changed.get(each) or each.with_blocks(within) for each in block]
+        return [new for each in block for new in changed.get(each) or [each.with_blocks(within)]]
 
     core.block = within(core.block)
 
@@ -75,6 +86,7 @@ class _Family:
         self._bound, self._modulus = 0, 1  # of what is asked of them; no bound if 0
         self._ways = {1, -1}  # in which they may be moving
         sums: dict[Instruction, Parts] = {}
+        self.is_measured = False
         self._others: list[Term] = []
         waiting = [slot]
         while waiting:
@@ -86,6 +98,8 @@ class _Family:
                     sums[instruction] = parts
                     waiting += set(instruction.sets()) - self.slots
                     self.slots.update(instruction.sets())
+                elif isinstance(instruction, ins.Record):
+                    self.is_measured = True
                 elif instruction not in sums:
                     self._others.append(term)
         self._sums = list(sums.values())
@@ -145,10 +159,10 @@ class _Family:
         return is_a_slot(term) and term.slot in self.slots
 
 
-def _remainder(modulus: int, number: int) -> int:
-    return number % modulus
+def _remainder(modulus: int, is_due: bool, number: int) -> int:
+    return number % modulus if is_due else number
 
 
-def _clamped(way: int, bound: int, modulus: int, number: int) -> int:
+def _clamped(way: int, bound: int, modulus: int, is_due: bool, number: int) -> int:
     past = way * number - bound
-    return number if past < 0 else way * (bound + past % modulus)
+    return number if past < 0 or not is_due else way * (bound + past % modulus)

@@ -30,7 +30,7 @@ _FAR = 10**6
 
 
 class Mean:
-    """A pass. With `only_by_luck`, some part must be earned in a loop that luck may end."""
+    """A pass. With `only_by_luck`, some part is earned in an open loop, and measured after it."""
 
     def __init__(self, only_by_luck: bool = False) -> None:
         self._only_by_luck = only_by_luck
@@ -40,6 +40,8 @@ class Mean:
         earnings = list(_earnings(block))
         if self._only_by_luck:
             is_worth_it = any(_may_be_open(loop) for _, loops in earnings for loop in loops)
+            inside = ins.walk([each for each in ins.walk(block) if _may_be_open(each)])
+            is_worth_it &= not any(isinstance(each, ins.Record) for each in inside)
         else:
             is_worth_it = sum(len(parts) + len(loops) for parts, loops in earnings) > 1
         if not is_worth_it:

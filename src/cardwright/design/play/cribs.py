@@ -14,7 +14,7 @@ from fractions import Fraction
 from cardwright.design.assignment import Cell, Rows
 from cardwright.design.parts import overlapping
 from cardwright.design.play.game import Node
-from cardwright.design.play.values import Rules, Values, Worth
+from cardwright.design.play.values import EndlessGain, Rules, Values, Worth
 from cardwright.prove.equations import components, leading_to, solved
 from cardwright.support.budget import Budget
 
@@ -31,6 +31,10 @@ class CribSearch:
         self.rows: dict[Cell, Hashable] = {}
         self.ruled_out, self._unserved = 0, 1  # groups of rows with no crib that is allowed, so far
         nodes = [node for group in components([first], _following) for node in group]
+        self._outcomes: dict[Cell, dict[Hashable, None]] = defaultdict(dict)
+        for node in nodes:
+            if node.cell:
+                self._outcomes[node.cell] |= dict.fromkeys(node.actions)
         graph = {node: _following(node) for node in nodes}
         self._open = leading_to([node for node in nodes if node.cell], graph)
         settled = [node for node in nodes if node not in self._open]
@@ -83,17 +87,18 @@ class CribSearch:
     def _improving(self, starts: Mapping[Node, Fraction]) -> Iterator[None]:
         """It pauses after each crib that it tries."""
         best: Worth = None
-        outcomes: dict[Cell, dict[Hashable, None]] = defaultdict(dict)
-        waiting: list[tuple[Rows, Worth]] = [({}, None)]
+        outcomes = self._outcomes
+        waiting: list[tuple[Rows, Fraction | None]] = [({}, None)]  # each with any known bound
         while waiting:
             fixed, bound = waiting.pop()
-            if fixed and not _exceeds(bound, best):
+            if bound is not None and not _exceeds(bound, best):
                 continue
-            seeing = self._values(starts, fixed)
+            try:
+                seeing = self._values(starts, fixed)
+            except EndlessGain as endless:
+                waiting += [({**fixed, endless.cell: o}, None) for o in outcomes[endless.cell]]
+                continue
             bound = seeing.mean(starts)
-            for node in () if fixed else seeing.worth:
-                if node.cell:
-                    outcomes[node.cell] |= dict.fromkeys(node.actions)
             if not _exceeds(bound, best):
                 continue
             losses = _losses(seeing, _reach(starts, seeing), outcomes, fixed)

@@ -8,13 +8,19 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
-from cardwright.design.assignment import Rows
+from cardwright.design.assignment import Cell, Rows
 from cardwright.design.play.game import Lottery, Node
-from cardwright.errors import Message
 from cardwright.prove.equations import components, leading_to, solved
-from cardwright.support.budget import Budget, TooLarge
+from cardwright.support.budget import Budget
 
 Worth = Fraction | None  # None, for what is not allowed
+
+
+class EndlessGain(Exception):
+    """There is no bound while this row is open: it is on a circle that gains each time round."""
+
+    def __init__(self, cell: Cell) -> None:
+        self.cell = cell
 
 
 class Rules(NamedTuple):
@@ -116,7 +122,8 @@ class Values:
         leaving = [node for node, action in actions.items() if _leaves(action, policy)]
         free = leading_to(leaving, {node: action.nexts for node, action in actions.items()})
         if self._rules.must_end and len(free) < len(policy):
-            raise TooLarge(Message("endless-gain", "a player can go on gaining for ever"))
+            cells = [node.cell for node in policy if node not in free]
+            raise EndlessGain(next(cell for cell in cells if cell and cell not in self._rows))
         self.worth |= dict.fromkeys(policy, Fraction(0))
         payoffs, rows = {}, {}
         for node, action in actions.items():

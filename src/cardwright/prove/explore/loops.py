@@ -11,6 +11,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
+from itertools import islice
 from math import inf
 from typing import NamedTuple
 
@@ -149,9 +150,10 @@ class LoopExplorer(Explorer):
                 stale += len(now) * (now <= seen)
                 if stale > len(seen) or now == last or (self.expects_cycles and now & seen):
                     break
+                new = (pair for pair in frontier.states.items() if hash(pair[0]) not in seen)
+                one_of_each_round.states.update(islice(new, 1))
                 seen |= now
                 last = now
-                one_of_each_round.states.update([next(reversed(frontier.states.items()))])
                 if len(one_of_each_round) > len(self.longest[1]):
                     self.longest = loop.origin, one_of_each_round
             else:
