@@ -540,6 +540,10 @@ def latest_cards(s):
         "abs(value(p[1]) - value(p[2])) != 1",
         f"({s.test()('p[1]')} or {s.test()('p[2]')})",
     )
+    if s.sometimes(0.2):
+        s.add("shuffle")
+        pair = goes_on.replace("p[1]", "hand[i + 1]").replace("p[2]", "hand[i]")
+        return f"{s.one('all', 'all', 'some')}({pair} for i in 1..{s.size - 1})"
     s.add("shuffle", s.one("deal 2 to p", "deal 2 to p", "deal 2 to p", "deal 2..3 to p"))
     if s.sometimes(0.7):
         s.add(*s.block(f"while size(hand) > 0 and {goes_on}", ["deal 1 to p"]))
@@ -793,6 +797,7 @@ WITH_THEIR_OWN_CARDS = [
     chosen_size,
     chosen_poker_hand,
     *[shared_board, growing_piles, latest_cards] * 2,
+    latest_cards,
     reshuffled_discards,
     mixed_before_a_shuffle,
     some_piles_shuffled_together,

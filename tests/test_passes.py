@@ -34,6 +34,7 @@ EXAMPLES = {
     "carry": SHUFFLED + "deal 1 to p\nwhile sum(value(c) for c in p) < 4: deal 1 to p\n"
     "claim sum(value(c) for c in p) == 4",
     "showdown": BOARD + "claim beats(one, other) or beats(other, one)",
+    "blur": SHUFFLED + "claim all(value(hand[i]) <= value(hand[i + 1]) for i in 1..3)",
     "lump": BOARD + "claim beats(one, other)",
     "sharing": SHUFFLED + "choose n from 1..3\nclaim n + value(hand[1]) < value(hand[2]) + 1",
     "tally": SHUFFLED + "claim shape(hand[1..3], colour) == [2, 1]",

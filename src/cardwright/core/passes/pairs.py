@@ -32,6 +32,7 @@ _MOST_CELLS, _MOST_DEPTH = 3000, 8
 _SUMS = (op.ADD, op.SUBTRACT, op.MULTIPLY, op.REMAINDER, op.MIN, op.MAX)
 
 Rows = tuple[Projection, ...]  # for each face of a first card, what each face of a second gives
+Spent = dict[Card, dict[Card, Card]]  # for each face, others that may be taken for a third
 
 
 class Relation:
@@ -39,6 +40,7 @@ class Relation:
 
     reverse: Relation  # the same, with the cards changing places
     is_narrow = False  # the second card is decided only as far as the first one's row needs
+    spent: tuple[int, Spent] | None = None  # which card, and what `blur` found that each face allows
 
     def __init__(self, compilation: Compilation, rows: Rows) -> None:
         faces = compilation.faces
@@ -65,8 +67,12 @@ class Relation:
             return self._if_alike if t.alike(first, second, self.first) else self._if_not
         against = self._against[t.see(first, self.first)]
         if self.is_narrow:
-            return t.see(second, against)
-        return against[t.see(second, self.reverse.first)]
+            found = t.see(second, against)
+        else:
+            found = against[t.see(second, self.reverse.first)]
+        if self.spent:
+            t.blur((first, second)[self.spent[0]], self.spent[1])
+        return found
 
     def total(self, t: Machine, seconds: Value, first: Value) -> Value:
         view = self._against[t.class_of(first, self.first)]

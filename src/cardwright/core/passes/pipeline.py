@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from cardwright.core.builder import Builder
+from cardwright.core.passes.blur import blur
 from cardwright.core.passes.clamp import clamp
 from cardwright.core.passes.compilation import Compilation, Settings
 from cardwright.core.passes.cull import cull
@@ -38,6 +39,7 @@ PASSES: dict[str, Pass] = {
     "cull": cull,
     "unmix": unmix,
     "lump": lump,
+    "blur": blur,
 }
 # These are done as `unroll` goes along, since each lets it go further.
 WITHIN_UNROLL = ("convert", "factor", "summarise", "split", "pivot", "carry", "tally")

@@ -5,7 +5,7 @@ same core, so a move or a function means the same in each.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple
@@ -298,6 +298,9 @@ class Machine:
         None if this machine would rather look at the cards.
         """
         return None
+
+    def blur(self, card: Value, spent: Mapping[Card, Mapping[Card, Card]]) -> None:
+        """Given this card's face, no later line can tell some undecided faces from others."""
 
     def sight(self, claim: tree.Statement, seen: Value, secret: Value) -> None:
         """Note what a `determines` claim found in this run."""

@@ -9,8 +9,8 @@ On three shuffled cards of which two are red, `if red(hand[1])` is run twice: on
 true and the weight 2/3, and once with false and 1/3.
 """
 
-from collections.abc import Callable, Hashable, Sequence
-from typing import Any
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any, cast
 
 from cardwright.cards.card import Card
 from cardwright.core.effects import WHOLE
@@ -37,6 +37,7 @@ from cardwright.prove.state.card_tokens import (
 from cardwright.prove.state.context import Context
 from cardwright.prove.state.loaded import LoadedState, NoSuchRun
 from cardwright.prove.state.mixing import Mixing
+from cardwright.prove.state.pools import Pool
 from cardwright.prove.state.shuffled import Shuffled
 from cardwright.prove.state.tossed import NoSuchCase, Tossed
 
@@ -246,6 +247,13 @@ class SymbolicMachine(LoadedState):
 
     def lumped(self, cards: Sequence[Value], census: Lumps) -> Value:
         return None if self.tosses else self.shuffled.lumped(cards, census)
+
+    def blur(self, card: Value, spent: Mapping[Card, Mapping[Card, Card]]) -> None:
+        tokens, face = self.tokens, self.tokens.core[self.token(card)]
+        if type(face) is Card and len(self.pools) == 1 and not (self.tosses or self.pools[0].seen):
+            kinds, counts, _ = self.pools[0]
+            cores = [spent[face].get(cast(Card, tokens.core[k]), tokens.core[k]) for k in kinds]
+            self.pools = (Pool(tuple(map(tokens.with_core, kinds, cores)), counts),)
 
     def sight(self, claim: tree.Statement, seen: Value, secret: Value) -> None:
         self.sighting = (faces(self, seen), faces(self, secret))
