@@ -545,6 +545,11 @@ def latest_cards(s):
         pair = goes_on.replace("p[1]", "hand[i + 1]").replace("p[2]", "hand[i]")
         return f"{s.one('all', 'all', 'some')}({pair} for i in 1..{s.size - 1})"
     s.add("shuffle", s.one("deal 2 to p", "deal 2 to p", "deal 2 to p", "deal 2..3 to p"))
+    if s.sometimes(0.25):
+        when = s.let(0)
+        body = ["deal 1 to p", f"if not ({goes_on}): let {when} = i"]
+        s.add(*s.block(f"for i in 1..{s.size - s.one(2, 3)}", s.block(f"if {when} == 0", body)))
+        return s.one(when, f"{when} + size(p)")
     if s.sometimes(0.7):
         s.add(*s.block(f"while size(hand) > 0 and {goes_on}", ["deal 1 to p"]))
     else:

@@ -12,6 +12,7 @@ in and another, where a run that fails a test reads no card again. After each te
 can stand for another: either ends the chain at the same test, and nothing else will look at it.
 """
 
+from collections.abc import Callable
 from copy import copy
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ from cardwright.core.instructions import Block, Instruction
 from cardwright.core.passes.compilation import Compilation
 from cardwright.core.passes.pairs import Relation, Spent
 from cardwright.core.terms import Term, postorder
-from cardwright.language.types import TRUTH
+from cardwright.language.vocabulary.projections import Projection
 
 
 class _Link(NamedTuple):
@@ -58,7 +59,7 @@ def blur(compilation: Compilation) -> None:
 
 
 def _is_a_link(term: Term) -> bool:
-    if term.op is not op.COMPARE or term.type != TRUTH or term.data.is_a_likeness:
+    if term.op is not op.COMPARE or term.data.is_a_likeness:
         return False
     return all(card.op is op.AT for card in term.args)
 
@@ -141,17 +142,36 @@ def _chain(links: list[_Link], newer: int) -> list[_Link]:
     for link in reversed(links[:-1]):
         later = chain[0]
         is_joined = link.test.args[newer].data == later.test.args[1 - newer].data
-        agrees = link.goes_on is not None and (len(chain) == 1 or link.goes_on == later.goes_on)
-        if not (is_joined and agrees and link.test.data is later.test.data):
+        if len(chain) == 1:
+            agrees = link.goes_on is not None and _ends_alike(link, later, newer)
+        else:
+            agrees = link.goes_on == later.goes_on and link.test.data is later.test.data
+        if not (is_joined and agrees):
             break
         chain.insert(0, link)
     return chain
 
 
+def _ends_alike(link: _Link, last: _Link, newer: int) -> bool:
+    """The last test may be by another relation, if that is the same for all cards that fail."""
+    rows, lasts = _rows(link.test.data, newer), _rows(last.test.data, newer)
+    return all(
+        len({lasts(old)[new] for new, found in rows(old).items() if found != link.goes_on}) <= 1
+        for old in link.test.data.first
+    )
+
+
+def _rows(relation: Relation, newer: int) -> Callable[[Card], Projection]:
+    """For a face of the older card, what each face of the newer one gives."""
+    return (relation.reverse if newer == 0 else relation).against
+
+
 def _spent(faces: list[Card], relation: Relation, newer: int, goes_on: bool) -> Spent:
     """For each face of the newest card, the spent faces, each with the one that stands for it."""
-    after = (relation.reverse if newer == 0 else relation).against
-    nexts = {row: {face for face in faces if row[face] == goes_on} for row in set(map(after, faces))}
+    after = _rows(relation, newer)
+    nexts = {
+        row: {face for face in faces if row[face] == goes_on} for row in set(map(after, faces))
+    }
     found = {}
     for row, first in nexts.items():
         live, rows = set(first), {row}

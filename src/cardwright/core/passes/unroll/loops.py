@@ -67,6 +67,8 @@ class Unroller(Evaluator):
                 self._loop(replace(loop, items=items), env)
             return []
         rounds, moves = Block(), any(map(piles_changed, ins.walk(loop.body)))
+        if moves and self._until_a_guard_fails(loop, entries, env):
+            return []
         for guard, item in entries:
             body = loop.body
             if loop.slot is not None:
@@ -74,8 +76,30 @@ class Unroller(Evaluator):
             rounds += body if guard is self.builder.true else [Guarded(origin, guard, body)]
         return rounds
 
-    def _written_out(self, loop: ins.While, env: Environment) -> bool:
-        """Round by round, if the sizes and the numbers are sure to end it.
+    def _until_a_guard_fails(self, loop: ins.For, entries: list[Entry], env: Environment) -> bool:
+        """A loop that is all one `if` is a `while`, since a round that is skipped changes nothing.
+
+        The test must not read the loop's variable.
+        """
+        match loop.body:
+            case [ins.Branch(origin, test, body, [])] if loop.slot not in test.free:
+                if not entries or any(guard is not self.builder.true for guard, _ in entries):
+                    return False
+                if loop.slot in slots_set(body) or loop.items.type.may_hold_cards:
+                    return False
+                slots = [] if loop.slot is None else [loop.slot]
+                openings: list[Block] = [
+                    [Assign(loop.origin, slot, item, True) for slot in slots] for _, item in entries
+                ]
+                if self._written_out(ins.While(origin, [], test, body), env, openings):
+                    self.run(openings[-1], env)
+                    return True
+        return False
+
+    def _written_out(
+        self, loop: ins.While, env: Environment, openings: list[Block] | None = None
+    ) -> bool:
+        """Round by round, if the sizes and the numbers are sure to end it, or the `openings` are.
 
         A test that depends on a card becomes a branch, with the later rounds in its first arm. The
         work is done on a trial environment, and thrown away if a round makes no progress.
@@ -84,7 +108,7 @@ class Unroller(Evaluator):
         read = [term.slot for term in postorder([loop.condition]) if term.op is op.VAR]
         trial = inside = env.child()
         since = len(self.values.totals.grown)
-        while inside.reached:
+        while inside.reached and (openings is None or len(met) < len(openings)):
             test = self.value(loop.condition, origin, inside)
             if test.doomed:
                 self.settled(test, origin, inside)
@@ -96,11 +120,13 @@ class Unroller(Evaluator):
                 before, inside, leaving = inside, inside.child(), inside.child()
                 before.block.append(ins.Branch(origin, test, inside.block, leaving.block))
                 self._given(test, inside)
+                self._given(self.builder.negation(test), leaving)
                 exits.append(leaving)
                 tests.append(test)
-            state = self._progress(inside, read)
+            state = self._progress(inside, read) if openings is None else len(met)
             if state in met or len(met) == _MOST_ROUNDS or not self._fits(4, loop.body):
                 return False
+            self.run(openings[len(met)] if openings else [], inside)
             met.add(state)
             self.run(loop.body, inside)
         env.adopt(trial)
@@ -110,13 +136,18 @@ class Unroller(Evaluator):
         return True
 
     def _given(self, test: Term, env: Environment) -> None:
-        """Where a test is known to hold, so is any flag that it was made of."""
+        """Where a test is known to hold, so is any variable that it settles."""
         builder = self.builder
         for part in test.args if test.op is op.AND else ():
             self._given(part, env)
         if test.total:
             known = {test: builder.true, builder.negation(test): builder.false}
-            env.values.update({s: known[v] for s, v in env.values.items() if v in known})
+            if test.op is op.SAME and test.args[1].op is op.CONST:
+                known[test.args[0]] = test.args[1]
+            for slot, value in env.values.items():
+                if value.op is op.IF and value.args[0] in known:
+                    value = builder.rebuilt(value, [known[value.args[0]], *value.args[1:]])
+                env.values[slot] = known.get(value, value)
 
     @staticmethod
     def _progress(env: Environment, read: list[int]) -> Hashable:
