@@ -12,6 +12,7 @@ ALL = [
     "proofs",
     "textbook",
     "games",
+    "whole_games",
     "designs",
     "deadlines",
     "finding",
