@@ -37,16 +37,26 @@ class Mean:
 
     def __call__(self, compilation: Compilation) -> None:
         self._builder, block = compilation.builder, with_earnings(compilation)
-        earnings = list(_earnings(block))
         if self._only_by_luck:
-            is_worth_it = any(_may_be_open(loop) for _, loops in earnings for loop in loops)
+            is_worth_it = any(_may_be_open(loop) for _, loops in _earnings(block) for loop in loops)
             inside = ins.walk([each for each in ins.walk(block) if _may_be_open(each)])
             is_worth_it &= not any(isinstance(each, ins.Record) for each in inside)
         else:
-            is_worth_it = sum(len(parts) + len(loops) for parts, loops in earnings) > 1
+            is_worth_it = self._most_parts(block) > 1
         if not is_worth_it:
             raise NoSum
         compilation.core.block = _lowered(block, self._forking)
+
+    def _most_parts(self, block: Block) -> int:
+        """That one run may earn, with a loop taken to go round twice."""
+        most = 0
+        for each in block:
+            if isinstance(each, Earning):
+                most += max(1, len(each.parts.keys() - {self._builder.one}))
+            elif each.blocks():
+                rounds = 1 if isinstance(each, ins.Branch) else 2
+                most += rounds * max(map(self._most_parts, each.blocks()))
+        return most
 
     def _forking(self, instruction: Instruction, label: Label, loops: Loops) -> Block:
         if not isinstance(instruction, Earning):
