@@ -43,6 +43,7 @@ from cardwright.support.budget import Budget, TooLarge
 from cardwright.support.process import deep_stack, few_collections
 
 NEGLIGIBLE = Fraction(1, 10**6)  # the chance of all the values that get no row
+_MOST_ROWS = 1000  # of a table with no end, beyond which they are not doubled again
 _SHARE_FOR_A_MEAN, _SHARE_FOR_MORE_ROWS = 0.3, 0.15
 ANY_TIMES = "`repeat any times` does not say how likely each number of rounds is"
 CLASH = "a `determines` claim is false, which is a fact about two runs and not about one"
@@ -152,7 +153,7 @@ class Measurer(Inquiry[Tally]):
         """For a total that may grow without end: double the rows until few runs are left."""
         assert self._earned is not None
         mean, way = mean_earned(self._earned.chances()) or Fraction(0), 1
-        limit = 8 + 4 * ceil(abs(mean))
+        limit = min(8 + 4 * ceil(abs(mean)), _MOST_ROWS // 4)
         try:
             explorer = self._explored(budget, Capped(limit, way))
         except NoSum:
@@ -160,7 +161,7 @@ class Measurer(Inquiry[Tally]):
             explorer = self._explored(budget, Capped(limit, way))
         budget.allow(min(budget.left(), self._allowed * _SHARE_FOR_MORE_ROWS))
         with suppress(TooLarge, MemoryError):
-            while _left_over(explorer.findings.chances(), limit, way) > NEGLIGIBLE:
+            while _needs_more_rows(explorer.findings.chances(), limit, way):
                 explorer, limit = self._explored(budget, Capped(2 * limit, way)), 2 * limit
         found = self._exact(explorer)
         by = {name: _cut_off(each, limit, way) for name, each in found.by.items()}
@@ -310,13 +311,13 @@ class Measurer(Inquiry[Tally]):
         return ascending(rows, self._performer.program.deck)
 
 
-def _left_over(chances: Amounts, limit: int, way: int) -> Fraction:
-    """The greatest share of the runs that reach the limit, in all or for any one outcome."""
-    shares = [Fraction(0)]
+def _needs_more_rows(chances: Amounts, limit: int, way: int) -> bool:
+    """Whether many runs reach the limit, in all or for any one outcome, and there is room."""
     for values in map(by_value, [chances, *by_outcome(chances).values()]):
         far = [c for value, c in values.items() if type(value) is int and value * way >= limit]
-        shares += [Fraction(sum(far), sum(values.values()))] if far else []
-    return max(shares)
+        if sum(far) > NEGLIGIBLE * sum(values.values()) and len(values) < _MOST_ROWS:
+            return True
+    return False
 
 
 def _cut_off(found: Tally, limit: int, way: int) -> Tally:
