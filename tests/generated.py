@@ -22,6 +22,7 @@ from cardwright.core.desugar import Keeping
 from cardwright.core.passes.earnings import NoSum
 from cardwright.core.passes.summing import Capped, Mean
 from cardwright.prove.explore.loops import LoopExplorer
+from cardwright.prove.explore.totals import TotalsExplorer
 from cardwright.prove.measuring import find_odds
 from cardwright.prove.prover import Prover
 from cardwright.prove.state.context import Context
@@ -82,22 +83,20 @@ def odds_as(routine, tuning, seconds=120):
 def check_the_sums(program, measure, table, tuning, seconds):
     """Where a measure can be earned in parts, that gives the same mean and the same rows."""
 
-    def chances(summing):
+    def context(summing):
         unchecked = replace(tuning, self_checks=False)
-        context = Context(
-            program, Keeping(measure=measure), None, Budget(seconds), unchecked, summing
-        )
-        explorer = LoopExplorer(context)
-        explorer.explore()
-        return explorer.findings.chances()
+        return Context(program, Keeping(measure=measure), None, Budget(seconds), unchecked, summing)
 
     with suppress(NoSum, TooLarge):
-        assert mean_earned(chances(Mean())) == table.mean
+        (explorer := LoopExplorer(context(Mean()))).explore()
+        assert mean_earned(explorer.findings.chances()) == table.mean
         SUMMED["mean"] += 1
     for way in (1, -1):
         limit = ceil(table.mean * way) + 1
         with suppress(NoSum, TooLarge):
-            capped = by_value(chances(Capped(limit, way)))
+            summing = Capped(limit, way)
+            (explorer := TotalsExplorer(context(summing), summing.cap)).explore()
+            capped = by_value(explorer.chances(way))
             rows = {v: c / sum(capped.values()) for v, c in capped.items()}
             plain = {row.value: row.probability for row in table.rows}
             found, wanted = (

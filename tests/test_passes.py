@@ -51,6 +51,7 @@ EXAMPLES = {
     "schedule": SHUFFLED + "claim value(hand[1]) + 2 * value(hand[2]) < 3 * value(hand[3])",
     "cull": SHUFFLED + "deal 3 to p\nsort p by value\nclaim red(p[1])",
     "unmix": "start AS AH 2H 3C\nriffle\nshuffle\nclaim red(hand[1])",
+    "renew": "start AS 2H 3C\nshuffle\nlet n = value(hand[1])\nshuffle\nclaim value(hand[2]) > n",
     "fusing": "start AS AH 2H\ncut any\nreverse 2\nclaim red(hand[1])",
     "blind": "start AS AH 2H 3C\ncut any\nreverse any\ncut any\nclaim red(hand[1])",
     "bags": "start AS AH 2H 2H\nchoose c from hand\nclaim red(c)",

@@ -380,6 +380,8 @@ def piles_changed(instruction: Instruction) -> Piles:
             return frozenset([instruction.source, instruction.target])
         case ins.Start():
             return frozenset([tree.STARTING])
+        case ins.Renew():
+            return frozenset([instruction.pile])
     return frozenset()
 
 

@@ -256,6 +256,13 @@ class Cull(Instruction):
 
 
 @dataclass(eq=False, repr=False)
+class Renew(Instruction):
+    """A pile that holds all the cards is laid out as they started, since a shuffle follows."""
+
+    pile: int
+
+
+@dataclass(eq=False, repr=False)
 class Fork(Instruction):
     """The run goes on with 0 in the slot, and a copy of it with each number from 1 to `copies`."""
 
@@ -272,6 +279,14 @@ class Earn(Instruction):
 
     value: Term
     factor: int
+
+
+@dataclass(eq=False, repr=False)
+class Accrue(Instruction):
+    """Adds to the run's total, which then stops at any cap, unless the measure has been met."""
+
+    value: Term
+    cap: int | None
 
 
 @dataclass(eq=False, repr=False)
@@ -324,7 +339,7 @@ def rewritten(block: Block, change: Callable[[Term], Term]) -> Block:
 
 def makes_cards(instruction: Instruction) -> bool:
     is_added = isinstance(instruction, Move) and instruction.verb.makes_cards
-    return is_added or isinstance(instruction, Start)
+    return is_added or isinstance(instruction, Start | Renew)
 
 
 def sites_of(instruction: Instruction) -> list[Site]:

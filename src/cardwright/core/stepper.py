@@ -312,8 +312,12 @@ class _Source:
                 return [*met, f"t.sight({name(origin)}, ({things},), {whole(secret)})"]
             case ins.Record(_, value):
                 return [f"t.watch(MEASURED, lambda: exactly(faces(t, {whole(value)})))"]
+            case ins.Renew(_, pile):
+                return [f"p[{name(pile)}] = t.renewed()"]
             case ins.Fork(_, slot, copies):
                 return [f"v[{name(slot)}] = t.fork({name(copies)})"]
+            case ins.Accrue(_, value, cap):
+                return [f"t.accrue({whole(value)}, {name(cap)})"]
             case ins.Earn(_, value, factor):
                 return [f"t.earn({whole(value)} * {name(factor)})"]
             case ins.Call(_, procedure, arguments):

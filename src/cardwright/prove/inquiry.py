@@ -94,14 +94,15 @@ class Inquiry(ABC, Generic[Answer]):
             obstacle = self._too_large(large)
         return self._sampled(self._explorer, obstacle)
 
-    def _explored(
-        self, budget: Budget, summing: Pass | None = None, most_solved: float = inf
-    ) -> LoopExplorer:
-        script = self._performer.script
-        context = Context(script.program, script.keeping, self._by, budget, self._tuning, summing)
-        self._explorer = explorer = LoopExplorer(context)
+    def _context(self, budget: Budget, summing: Pass | None = None) -> Context:
+        script, tuning = self._performer.script, self._tuning
+        if summing:  # weight is then not conserved
+            tuning = replace(tuning, self_checks=False)
+        return Context(script.program, script.keeping, self._by, budget, tuning, summing)
+
+    def _explored(self, budget: Budget, most_solved: float = inf) -> LoopExplorer:
+        self._explorer = explorer = LoopExplorer(self._context(budget))
         explorer.most_solved = 0 if self._any_times else most_solved
-        explorer.expects_cycles = summing is not None
         with budget.reminding(SOON, self._taking_long):
             explorer.explore()
         return explorer

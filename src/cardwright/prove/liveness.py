@@ -134,6 +134,8 @@ class Liveness:
                 return _traced(needs, [origins]) if after.reads(piles) else needs
             case ins.Cull(source=source):  # the target's places count from its top
                 return after.ordering(piles_changed(instruction)) | of_piles([source])
+            case ins.Renew():
+                return Needs(after.slots, sized=after.sized, choices=after.choices)
             case ins.Branch(_, _, yes, no):
                 return self.block(yes, after) | self.block(no, after)
             case ins.For() | ins.While() | ins.Star():

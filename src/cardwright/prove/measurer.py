@@ -1,6 +1,6 @@
 """The table of one measure: exact if that can be done, and otherwise estimated."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -21,11 +21,11 @@ from cardwright.prove import shares
 from cardwright.prove.explore.explorer import Faulty
 from cardwright.prove.explore.findings import Findings
 from cardwright.prove.explore.loops import LoopExplorer
+from cardwright.prove.explore.totals import TotalsExplorer
 from cardwright.prove.inquiry import GRACE, Inquiry
 from cardwright.prove.odds import Distribution, Odds, Remainder, Row
 from cardwright.prove.proof import Estimate, Obstacle
 from cardwright.prove.sampling import MOST_RUNS
-from cardwright.prove.state.context import Context
 from cardwright.prove.tables import (
     Amounts,
     ascending,
@@ -92,9 +92,11 @@ class Measurer(Inquiry[Tally]):
         began = budget.spent()
         if any(isinstance(s, tree.While) for s in tree.statements(self._performer.program.block)):
             self._find_the_mean(only_by_luck=True)
-        if self._earned and self._earned.unbounded:
+        earned = self._earned
+        mean = mean_earned(earned.chances()) if earned and not earned.clash else None
+        if earned and earned.unbounded and mean is not None:
             with suppress(NoSum):
-                return self._until_negligible(budget)
+                return self._until_negligible(budget, mean)
             # If its values are finitely many, they take little longer than the mean did.
             budget.allow(min(budget.left(), 1.5 + 20 * (budget.spent() - began)))
             try:
@@ -116,15 +118,13 @@ class Measurer(Inquiry[Tally]):
 
     def _find_the_mean(self, only_by_luck: bool = False) -> None:
         """Where the measure is a sum. A fault is left for the other passes to report."""
-        script, measure = self._performer.script, self._performer.script.keeping.measure
+        measure = self._performer.script.keeping.measure
         if self._mean_tried or self._any_times or not measure or measure.value.type != types.NUMBER:
             return
         budget = self._budget.aside(self._allowed * _SHARE_FOR_A_MEAN)
-        tuning, summing = replace(self._tuning, self_checks=False), Mean(only_by_luck)
         self._mean_tried = True
         try:
-            context = Context(script.program, script.keeping, self._by, budget, tuning, summing)
-            explorer = LoopExplorer(context)
+            explorer = LoopExplorer(self._context(budget, Mean(only_by_luck)))
             explorer.explore()
             self._earned = explorer.findings
         except NoSum:
@@ -149,21 +149,29 @@ class Measurer(Inquiry[Tally]):
         by = {name: with_its_mean(each, parts.get(name, {})) for name, each in found.by.items()}
         return with_its_mean(found, chances)._replace(by=by)
 
-    def _until_negligible(self, budget: Budget) -> Tally:
-        """For a total that may grow without end: double the rows until few runs are left."""
-        assert self._earned is not None
-        mean, way = mean_earned(self._earned.chances()) or Fraction(0), 1
-        limit = min(8 + 4 * ceil(abs(mean)), _MOST_ROWS // 4)
+    def _until_negligible(self, budget: Budget, mean: Fraction) -> Tally:
+        """For a total that may grow without end: add rows until few runs are left."""
+
+        def chances_below(limit: int, way: int) -> Amounts:
+            capped = Capped(limit, way)
+            self._explorer = explorer = TotalsExplorer(self._context(budget, capped), capped.cap)
+            explorer.explore()
+            return explorer.chances(way)
+
+        limit, way = min(24 + 16 * ceil(abs(mean)), _MOST_ROWS // 4), 1
         try:
-            explorer = self._explored(budget, Capped(limit, way))
+            chances = chances_below(limit, way)
         except NoSum:
             way = -1
-            explorer = self._explored(budget, Capped(limit, way))
+            chances = chances_below(limit, way)
+        assert self._explorer is not None
+        findings = self._explorer.findings
         budget.allow(min(budget.left(), self._allowed * _SHARE_FOR_MORE_ROWS))
         with suppress(TooLarge, MemoryError):
-            while _needs_more_rows(explorer.findings.chances(), limit, way):
-                explorer, limit = self._explored(budget, Capped(2 * limit, way)), 2 * limit
-        found = self._exact(explorer)
+            while _needs_more_rows(chances, limit, way):
+                chances, limit = chances_below(2 * limit, way), 2 * limit
+        self._refuse_unreached_claims(findings)
+        found = self._tables(findings, chances)
         by = {name: _cut_off(each, limit, way) for name, each in found.by.items()}
         return _cut_off(found, limit, way)._replace(by=by)
 
@@ -185,7 +193,9 @@ class Measurer(Inquiry[Tally]):
         if chance != 0 and not self._is_met_again:
             self._refuse_empty_summaries(sample)
 
-    def _refuse_if_nothing_is_found(self, explorer: LoopExplorer, rows: tuple[Row, ...]) -> None:
+    def _refuse_if_nothing_is_found(
+        self, explorer: LoopExplorer, values: Iterable[Hashable]
+    ) -> None:
         """A table with no value in it answers nothing, so say what becomes of the runs."""
         findings, measure = explorer.findings, self._performer.script.keeping.measure
         passed = findings.total("passed")[0]
@@ -194,7 +204,7 @@ class Measurer(Inquiry[Tally]):
         if findings.failure and not passed and (measure or not findings.false_claim):
             self._allow(grace=GRACE)
             raise self._failing("every run", *self._witness.follow(explorer, *findings.failure[1:]))
-        if measure and all(row.value is None for row in rows):
+        if measure and all(value is None for value in values):
             problem = Message(
                 "measure-unreached", "no run reaches this measure and goes on to its end"
             )
@@ -216,13 +226,13 @@ class Measurer(Inquiry[Tally]):
         findings = explorer.findings
         if not findings.total("passed")[0] + findings.total("failed")[0]:
             raise self._all_dropped(findings, "there are no chances")
-        why, chances, script = (
-            self._why_no_chances(findings),
-            findings.chances(),
-            self._performer.script,
-        )
+        chances = findings.chances()
+        self._refuse_if_nothing_is_found(explorer, by_value(chances))
+        return self._tables(findings, chances)
+
+    def _tables(self, findings: Findings, chances: Amounts) -> Tally:
+        why, script = self._why_no_chances(findings), self._performer.script
         found = self._counted(chances, why)
-        self._refuse_if_nothing_is_found(explorer, found.table.rows)
         doubts: list[Mistake] = []
         for name in self._by or ():
             if self._claims:

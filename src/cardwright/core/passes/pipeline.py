@@ -14,6 +14,7 @@ from cardwright.core.passes.multiset import multiset
 from cardwright.core.passes.narrow import narrow
 from cardwright.core.passes.pairs import pairs
 from cardwright.core.passes.reassociate import reassociate
+from cardwright.core.passes.renew import renew
 from cardwright.core.passes.schedule.schedule import schedule
 from cardwright.core.passes.showdown import showdown
 from cardwright.core.passes.tabulate import tabulate
@@ -40,6 +41,7 @@ PASSES: dict[str, Pass] = {
     "unmix": unmix,
     "lump": lump,
     "blur": blur,
+    "renew": renew,
 }
 # These are done as `unroll` goes along, since each lets it go further.
 WITHIN_UNROLL = ("convert", "factor", "summarise", "split", "pivot", "carry", "tally")

@@ -10,7 +10,6 @@ value below the cap keeps its exact chance, and there are finitely many states.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 
 from cardwright.core import instructions as ins
@@ -20,8 +19,7 @@ from cardwright.core.passes.compilation import Compilation
 from cardwright.core.passes.earnings import Earning, NoSum, with_earnings
 from cardwright.core.passes.linear import Parts, bounds_of, summed
 from cardwright.core.passes.symbols import Label
-from cardwright.core.passes.tally import step
-from cardwright.core.terms import Term, Unknown
+from cardwright.core.terms import Unknown
 from cardwright.language.types import NUMBER
 
 Loops = tuple[Instruction, ...]  # those around an instruction
@@ -75,42 +73,28 @@ class Mean:
 
 
 class Capped:
-    """A pass. A value of `limit` or more stands for all those; or if `way` is -1, of `-limit`."""
+    """A pass. The total is the measure times `way`, and from `limit` on it stands for any more."""
 
     def __init__(self, limit: int, way: int) -> None:
-        self._limit, self._way = limit, way
+        self.cap, self._way = limit, way
 
     def __call__(self, compilation: Compilation) -> None:
         self._builder, block = compilation.builder, with_earnings(compilation)
-        self._cap = self._limit
         for parts, loops in _earnings(block):
             least, _ = bounds_of(self._turned(parts))
             if least < (0 if loops else -_FAR):
                 raise NoSum
-            self._cap -= min(0, least)
-        self._slot = compilation.core.slot(NUMBER)
-        label, *rest = _lowered(block, self._adding)
-        compilation.core.block = [label, ins.Let(label.origin, self._slot, self._builder.zero)]
-        compilation.core.block += rest
+            self.cap -= min(0, least)
+        compilation.core.block = _lowered(block, self._adding)
 
     def _turned(self, parts: Parts) -> Parts:
         return {part: factor * self._way for part, factor in parts.items()}
 
     def _adding(self, instruction: Instruction, label: Label, loops: Loops) -> Block:
-        if not isinstance(instruction, Earning | ins.Record):
+        if not isinstance(instruction, Earning):
             return [instruction]
-        builder, origin = self._builder, instruction.origin
-        total = builder.temp(NUMBER, Unknown())
-        reading = ins.Let(origin, total.slot, builder.var(self._slot, NUMBER))
-        if isinstance(instruction, ins.Record):
-            return [reading, replace(instruction, value=self._of(int.__mul__, self._way, total))]
-        more = summed(builder, self._turned(instruction.parts))
-        after = builder.make(op.STEP, total, more, type=NUMBER, data=step(int.__add__))
-        capped = self._of(min, self._cap, after) if loops else after
-        return [reading, ins.Let(origin, self._slot, capped)]
-
-    def _of(self, function: Callable[[int, int], int], number: int, term: Term) -> Term:
-        return self._builder.make(op.STEP, term, type=NUMBER, data=step(function, number))
+        more = summed(self._builder, self._turned(instruction.parts))
+        return [ins.Accrue(instruction.origin, more, self.cap if loops else None)]
 
 
 def _may_be_open(loop: Instruction) -> bool:

@@ -8,7 +8,7 @@ from math import gcd, lcm
 from typing import Any, NamedTuple
 
 from cardwright.prove.diagrams.backend import Condition
-from cardwright.prove.state.state import State, Tosses
+from cardwright.prove.state.state import Tosses
 
 
 class Guessed(NamedTuple):
@@ -62,7 +62,7 @@ class Frontier:
         self.denominator, self.steps = denominator, steps
 
     @classmethod
-    def of(cls, state: State, trail: Trail = None, steps: int = 0) -> Frontier:
+    def of(cls, state: Any, trail: Trail = None, steps: int = 0) -> Frontier:
         return cls({state: Weight(1, 1, trail)}, 1, steps)
 
     def weighted(self, chances: Mapping[Any, Fraction]) -> Frontier:

@@ -26,6 +26,8 @@ from cardwright.prove.state.state import State
 
 AGAIN, ENOUGH = (1,), (0,)  # the guesses that stand for a spectator's word after each round
 
+_PATIENCE = 4  # times that the average table may come again, while new ones still turn up
+
 Moves = dict[State, dict[State, Fraction]]
 
 
@@ -147,8 +149,9 @@ class LoopExplorer(Explorer):
         while frontier:
             if trapped is None:
                 now = set(map(hash, frontier.states))
-                stale += len(now) * (now <= seen)
-                if stale > len(seen) or now == last or (self.expects_cycles and now & seen):
+                stale += len(now & seen)
+                patience = 0 if self.expects_cycles else 1 if now <= seen else _PATIENCE
+                if stale > patience * len(seen) or now == last:
                     break
                 new = (pair for pair in frontier.states.items() if hash(pair[0]) not in seen)
                 one_of_each_round.states.update(islice(new, 1))

@@ -19,13 +19,19 @@ from cardwright.language.vocabulary.machine import (
 )
 from cardwright.language.vocabulary.stops import Fault
 from cardwright.language.vocabulary.values import Held, Value, outcome_name
-from cardwright.prove.state.card_tokens import INNER, UP, Mark, Place
+from cardwright.prove.state.card_tokens import DOWN, INNER, UP, Mark, Place
 from cardwright.prove.state.context import Context
 from cardwright.prove.state.state import State, Tosses
 from cardwright.prove.state.trace import Trace
 from cardwright.support.guesses import Guesses
 
 EARNED = "+"  # the name under which a run that `Fork` made is watched
+TOTAL = "="  # and that of what has accrued
+
+
+def with_total(watched: Watched, total: int) -> Watched:
+    others = tuple([pair for pair in watched if pair[0] != TOTAL])
+    return tuple(sorted([*others, (TOTAL, total)])) if total else others
 
 
 class NotSymbolic(Exception):
@@ -105,6 +111,12 @@ class LoadedState(Machine):
     def fork(self, copies: int) -> int:
         watched = dict(self.watched)
         return 0 if EARNED in watched or MEASURED in watched else self.guesses.guess(copies + 1)
+
+    def accrue(self, amount: int, cap: int | None) -> None:
+        watched = dict(self.watched)
+        if MEASURED not in watched:
+            total = watched.get(TOTAL, 0) + amount
+            self.watched = with_total(self.watched, total if cap is None else min(total, cap))
 
     def earn(self, amount: int) -> None:
         if not amount:
@@ -186,6 +198,9 @@ class LoadedState(Machine):
                 self.vars[slot] = self.context.mark(self.marks)
                 cards[index] = self._marked(cards[index])
         return self.trace.begun(cards)
+
+    def renewed(self) -> Cards:
+        return self.trace.renewed([self.tokens.make(face, DOWN) for face in self.pack.cards or ()])
 
     def over(self, cards: Cards) -> Cards:
         return self.trace.carried(cards, [t ^ 1 for t in cards]) if self.before.facing else cards

@@ -23,6 +23,10 @@ class Trace:
     def begun(self, new: Cards) -> Cards:
         return new
 
+    def renewed(self, new: Cards) -> Cards:
+        """All the cards, in the order that they were begun."""
+        return new
+
     def carried(self, cards: Cards, new: Cards) -> Cards:
         """The same cards in the same places."""
         return new

@@ -62,6 +62,9 @@ class Tagging(Trace):
     def begun(self, new: Cards) -> Cards:
         return _tagged(new, self._history.start(len(new)))
 
+    def renewed(self, new: Cards) -> Cards:
+        return _tagged(new, range(len(new)))
+
     def carried(self, cards: Cards, new: Cards) -> Cards:
         return _tagged(new, _tags(cards))
 
