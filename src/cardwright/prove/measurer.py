@@ -140,9 +140,10 @@ class Measurer(Inquiry[Tally]):
             table, mean = tally.table, mean_earned(chances)
             if table.exact and not table.remainder:
                 assert table.mean == mean, "a table and its mean do not agree"
-            if mean is None or table.no_chances:
+            if mean is None or table.no_chances not in (None, NO_RUN):
                 return tally
-            return tally._replace(table=replace(table, mean=mean, mean_estimate=None))
+            table = replace(table, mean=mean, mean_estimate=None, no_chances=None)
+            return tally._replace(table=table)
 
         chances = self._earned.chances()
         parts = by_outcome(chances)
@@ -257,6 +258,7 @@ class Measurer(Inquiry[Tally]):
 
     def _sampled(self, explorer: LoopExplorer | None, obstacle: Obstacle) -> Tally:
         sample, findings = self._sample, explorer.findings if explorer else Findings()
+        sample.lenient = bool(findings.failure or self._earned)
         if not self._why_no_chances(findings):
             sample.settle(self._estimates, self._allow_sampling())
         return self._from_the_sample(findings, obstacle)
