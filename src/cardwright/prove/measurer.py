@@ -23,8 +23,9 @@ from cardwright.prove.explore.findings import Findings
 from cardwright.prove.explore.loops import LoopExplorer
 from cardwright.prove.explore.totals import TotalsExplorer
 from cardwright.prove.inquiry import GRACE, Inquiry
-from cardwright.prove.odds import Distribution, Odds, Remainder, Row
+from cardwright.prove.odds import Distribution, Odds, Row
 from cardwright.prove.proof import Estimate, Obstacle
+from cardwright.prove.remainders import MOST_ROWS, cut_off, needs_more_rows
 from cardwright.prove.sampling import MOST_RUNS
 from cardwright.prove.tables import (
     Amounts,
@@ -42,8 +43,6 @@ from cardwright.prove.tables import (
 from cardwright.support.budget import Budget, TooLarge
 from cardwright.support.process import deep_stack, few_collections
 
-NEGLIGIBLE = Fraction(1, 10**6)  # the chance of all the values that get no row
-_MOST_ROWS = 1000  # of a table with no end, beyond which they are not doubled again
 _SHARE_FOR_A_MEAN, _SHARE_FOR_MORE_ROWS = 0.3, 0.15
 ANY_TIMES = "`repeat any times` does not say how likely each number of rounds is"
 CLASH = "a `determines` claim is false, which is a fact about two runs and not about one"
@@ -114,14 +113,14 @@ class Measurer(Inquiry[Tally]):
 
     def _taking_long(self) -> None:
         super()._taking_long()
-        self._find_the_mean()
+        self._find_the_mean(share=_SHARE_FOR_A_MEAN / 3)
 
-    def _find_the_mean(self, only_by_luck: bool = False) -> None:
+    def _find_the_mean(self, only_by_luck: bool = False, share: float = _SHARE_FOR_A_MEAN) -> None:
         """Where the measure is a sum. A fault is left for the other passes to report."""
         measure = self._performer.script.keeping.measure
         if self._mean_tried or self._any_times or not measure or measure.value.type != types.NUMBER:
             return
-        budget = self._budget.aside(self._allowed * _SHARE_FOR_A_MEAN)
+        budget = self._budget.aside(self._allowed * share)
         self._mean_tried = True
         try:
             explorer = LoopExplorer(self._context(budget, Mean(only_by_luck)))
@@ -130,7 +129,7 @@ class Measurer(Inquiry[Tally]):
         except NoSum:
             self._mean_tried = not only_by_luck
         except (TooLarge, MemoryError, Faulty):
-            pass
+            self._mean_tried = share == _SHARE_FOR_A_MEAN  # or else it may have more time later
 
     def _with_exact_means(self, found: Tally) -> Tally:
         if self._earned is None or self._earned.clash:
@@ -159,7 +158,7 @@ class Measurer(Inquiry[Tally]):
             explorer.explore()
             return explorer.chances(way)
 
-        limit, way = min(24 + 16 * ceil(abs(mean)), _MOST_ROWS // 4), 1
+        limit, way = min(24 + 16 * ceil(abs(mean)), MOST_ROWS // 4), 1
         try:
             chances = chances_below(limit, way)
         except NoSum:
@@ -169,12 +168,15 @@ class Measurer(Inquiry[Tally]):
         findings = self._explorer.findings
         budget.allow(min(budget.left(), self._allowed * _SHARE_FOR_MORE_ROWS))
         with suppress(TooLarge, MemoryError):
-            while _needs_more_rows(chances, limit, way):
+            while needs_more_rows(chances, limit, way):
                 chances, limit = chances_below(2 * limit, way), 2 * limit
         self._refuse_unreached_claims(findings)
         found = self._tables(findings, chances)
-        by = {name: _cut_off(each, limit, way) for name, each in found.by.items()}
-        return _cut_off(found, limit, way)._replace(by=by)
+
+        def shortened(tally: Tally) -> Tally:
+            return tally._replace(table=cut_off(tally.table, limit, way))
+
+        return shortened(found)._replace(by={o: shortened(each) for o, each in found.by.items()})
 
     def _check(self, found: Tally) -> None:
         """Hold an exact answer against random runs with real cards."""
@@ -321,32 +323,6 @@ class Measurer(Inquiry[Tally]):
                 self._budget.check()
             rows.append(Row(keyed(key), *chance(amount)))
         return ascending(rows, self._performer.program.deck)
-
-
-def _needs_more_rows(chances: Amounts, limit: int, way: int) -> bool:
-    """Whether many runs reach the limit, in all or for any one outcome, and there is room."""
-    for values in map(by_value, [chances, *by_outcome(chances).values()]):
-        far = [c for value, c in values.items() if type(value) is int and value * way >= limit]
-        if sum(far) > NEGLIGIBLE * sum(values.values()) and len(values) < _MOST_ROWS:
-            return True
-    return False
-
-
-def _cut_off(found: Tally, limit: int, way: int) -> Tally:
-    """With a remainder in place of the rows from the limit on, and of any that are negligible."""
-    rows = sorted(numbers_in(found.table.rows), key=lambda row: row.value * way)
-    left, first = Fraction(0), limit * way
-    if not rows or rows[-1].value * way < limit:
-        return found
-    while rows:
-        value, chance = rows[-1].value, rows[-1].probability or 0
-        if value * way < limit and left + chance > NEGLIGIBLE:
-            break
-        left, first = left + chance, value if value * way < limit else first
-        rows.pop()
-    kept = [row for row in found.table.rows if row.value is None or row.value * way < first * way]
-    remainder = Remainder(first, way > 0, left)
-    return found._replace(table=replace(found.table, rows=tuple(kept), remainder=remainder))
 
 
 def table_like(odds: Odds) -> Distribution:
