@@ -16,7 +16,7 @@ from cardwright.core.effects import WHOLE, Needs
 from cardwright.language.vocabulary.machine import Cards, Spot, Watched
 from cardwright.language.vocabulary.values import Value
 from cardwright.prove.state import pools
-from cardwright.prove.state.card_tokens import BLANK, DOWN, Hidden, Mark, Tokens, Woven
+from cardwright.prove.state.card_tokens import BLANK, DOWN, Hidden, Mark, Tokens, Woven, tokens_in
 from cardwright.prove.state.context import Context
 from cardwright.prove.state.loaded import LoadedState
 from cardwright.prove.state.pools import Pool
@@ -209,8 +209,8 @@ class Forgetting:
 
     def _blank(self, machine: LoadedState, rules: list[tuple[int, list[int] | None]]) -> None:
         """Blank the cards that are never read, but none that a variable may be following."""
-        tokens, followed = self._tokens, set[int]()
-        marks = machine.marks
+        tokens, marks = self._tokens, machine.marks
+        followed: set[int] = set()
         if marks:
             on_table = set(chain(*machine.piles))
             followed = {token for token in on_table if tokens.marks[token]}
@@ -229,10 +229,10 @@ class Forgetting:
             machine.piles[pile] = machine.trace.carried(cards, _keeping(cards, kept, left))
 
     def _simplify_pools(self, machine: LoadedState) -> None:
-        on_table = set[int]().union(*machine.piles)
+        on_table = tokens_in(machine.piles)
         hidden = self._tokens.hidden.__getitem__
         used = frozenset(
-            _hidden_in(self._tokens, on_table) if machine.tosses else map(hidden, on_table)
+            _hidden_in(self._tokens, set(on_table)) if machine.tosses else map(hidden, on_table)
         )
         cache, key = self._context.cache, (machine.pools, used)
         pools, changes, lineage = cache.get(key) or cache.keep(key, self._plainest(*key))
@@ -256,12 +256,13 @@ class Forgetting:
         self, old: tuple[Pool, ...], used: frozenset[Hidden | None]
     ) -> tuple[tuple[Pool, ...], Changes | None, Lineage]:
         """With no changes if the pools are plainest already."""
-        tokens, cores, needed = self._tokens, set(filter(None, used)), dict[int, Pool]()
+        tokens, cores = self._tokens, set(filter(None, used))
         if len(old) == 1 and not old[0].seen and cores == {Hidden(0, old[0].full)}:
             pool, moved = pools.in_order(old[0])
             if len(pool.kinds) > 1:
                 changes = None if pool == old[0] else self._with_mask(pool.full)
                 return (pool,), changes, [(0, moved)]
+        needed: dict[int, Pool] = {}
         for number in reversed(range(len(old))):
             mask = reduce(or_, (core.mask for core in cores if core.pool == number), 0)
             if mask:

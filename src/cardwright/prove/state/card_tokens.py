@@ -6,6 +6,7 @@ are one table. A token is a small int, and `token ^ 1` is the same card turned o
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from cardwright.cards.card import Card
@@ -19,6 +20,7 @@ INNER = 2  # however the card that turns out to be here lay when it was mixed
 COIN = 4  # `COIN + 2 * v` is face up exactly when the diagram's variable v is true
 
 BLANK = 0  # the token of a card that nothing will read again
+_NO_TOKENS = frozenset[int]()
 
 
 def coin(facing: int) -> tuple[int, bool]:
@@ -63,6 +65,10 @@ class Place(Held):
 
 # A question about one card: a view of its face, whether it has a mark, or (None) its facing.
 Query = Projection | Mark | None
+
+
+def tokens_in(piles: Iterable[Iterable[int]]) -> frozenset[int]:
+    return _NO_TOKENS.union(*piles)
 
 
 class Tokens:

@@ -13,7 +13,7 @@ from cardwright.cards.card import Card
 from cardwright.language.vocabulary.machine import Cards
 from cardwright.language.vocabulary.projections import Projection
 from cardwright.language.vocabulary.values import Value
-from cardwright.prove.state.card_tokens import Tokens
+from cardwright.prove.state.card_tokens import Tokens, tokens_in
 from cardwright.prove.state.counting import Chances
 from cardwright.prove.state.equivalence import EquivalenceClasses, seen_by
 from cardwright.prove.state.pools import Pool, bits
@@ -71,7 +71,7 @@ class Symmetry:
 
     def decided(self, piles: list[Cards]) -> Hashable:
         """All that `merged` depends on, besides the pools."""
-        return self, frozenset(filter(self._of.__getitem__, set[int]().union(*piles)))
+        return self, frozenset(filter(self._of.__getitem__, tokens_in(piles)))
 
     def uses(self, piles: list[Cards], pools: tuple[Pool, ...]) -> list[list[Any]]:
         """Where each class occurs. Two of a family whose uses are equal can be exchanged."""
@@ -79,8 +79,7 @@ class Symmetry:
         if pools != self._last[0]:
             self._last = pools, self._in_pools(pools)
         uses = self._last[1].copy()
-        on_table = set[int]().union(*piles)
-        decided = [token for token in on_table if of[token]]
+        decided = [token for token in tokens_in(piles) if of[token]]
         if decided:
             cards = list(chain(*piles))
             for number, token in sorted(((cards.index(t), t) for t in decided), reverse=True):
@@ -88,7 +87,8 @@ class Symmetry:
         return uses
 
     def _in_pools(self, pools: tuple[Pool, ...]) -> list[list[Any]]:
-        of, uses = self._of, [list[Any]() for _ in self._faces]
+        of = self._of
+        uses: list[list[Any]] = [[] for _ in self._faces]
         for number, (kinds, counts, seen) in enumerate(pools):
             within = [0] * len(kinds)
             for bit, mask in enumerate(dict.fromkeys(seen)):

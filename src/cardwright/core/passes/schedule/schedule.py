@@ -110,6 +110,8 @@ class _Scheduler(Steps):
             self._just_set = made.sets()
             self.run(made.body)
             made.body = self.line.block()
+        if any(term.pooled for block in whole.blocks() for term in ins.roots(block)):
+            outer.last_look = outer.following(outer.end)
         self.line, self._just_set = outer, self._set[first:]
 
     def _condition(self, condition: Term) -> Term:
