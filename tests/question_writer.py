@@ -486,8 +486,9 @@ def shared_board(s):
     s.start(s.one(4, 5, 5), twins=0.1)
     board, spare = s.one(1, 2, 2, 3), [*HANDFUL, *s.pack]
     s.add("shuffle", f"deal {board} to board", "deal 1 to own")
-    if s.sometimes(0.2):
-        s.add(f"assume {s.test()(s.one('board[1]', 'own[1]', 'board[-1]'))}")
+    if s.sometimes(0.4):
+        seen = s.test()(s.one("board[1]", "own[1]", "board[-1]", "hand[1]"))
+        s.add(f"assume {s.one(seen, s.number(s.one('board', 'board + own')) + ' > 0')}")
 
     def hand():
         own = s.one("", "", "own + ")

@@ -96,6 +96,16 @@ def test_a_table_of_wins_ties_and_losses():
     assert boards == {"win": 1_388_072, "tie": 6_538, "lose": 317_694}
 
 
+@pytest.mark.parametrize("test", ['count(board, "king") > 0', "count(board, hearts) >= 3"])
+def test_what_is_assumed_of_the_board_parts_the_wins(test):
+    dealt = f"deck standard\n{PULLED}draw 5 to board\n"
+    share = chance(f"{dealt}claim {test}")
+    given, otherwise = (
+        chance(f"{dealt}assume {t}\n{ON_THE_BOARD}") for t in (test, f"not ({test})")
+    )
+    assert given < otherwise and share * given + (1 - share) * otherwise == ACES_WIN
+
+
 def test_one_hand_beats_as_many_as_are_published():
     """The weakest flush beats every hand of five but the 40, 624, 3,744 and 5,108 of the best."""
     found = chance("deck standard; draw 5; claim beats([7S, 5S, 4S, 3S, 2S], hand)")

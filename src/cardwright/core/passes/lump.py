@@ -4,7 +4,8 @@
 
 If all that follows reads only numbers and the sizes of piles, then runs with the same answer have
 the same future. So one state can stand for them all, with their weights added up. This marks such a
-look. It is done for a showdown, whose answers `poker_census.py` can count.
+look. It is done for a showdown, whose answers `poker_census.py` can count. Later looks that
+cannot fail are taken before it, if no card moves in between.
 """
 
 from copy import copy
@@ -30,20 +31,40 @@ class _Lumper:
     def marked(self, block: Block) -> Block:
         """Given a block after which nothing depends on a card."""
         for index in reversed(range(len(block))):
-            last = block[index]
-            if not self._is_blind(last):
-                return [*block[:index], self._as_the_last(last), *block[index + 1 :]]
+            line = block[index]
+            if isinstance(line, ins.Let) and line.value.op is op.SHOWDOWN:
+                early, late = self._parted(line, block[index + 1 :])
+                if not all(map(self._is_blind, late)):
+                    break
+                return [*block[:index], *early, self._as_the_last(line), *late]
+            if isinstance(line, ins.Branch) and not self._is_blind(line):
+                if not all(map(self._is_blind, block[index + 1 :])):
+                    break
+                return [*block[:index], line.with_blocks(self.marked), *block[index + 1 :]]
         return block
+
+    def _parted(self, showdown: ins.Let, after: Block) -> tuple[Block, Block]:
+        """The lines that can as well come before it, and the others."""
+        early, late = Block(), Block()
+        sets, reads = {showdown.slot}, set(self._effects.own(showdown).slots)
+        for index, line in enumerate(after):
+            if not isinstance(line, ins.Let | ins.Assert | ins.Assume | ins.Record):
+                return early, late + after[index:]
+            slots = self._effects.own(line).slots
+            is_free = sets.isdisjoint(slots) and (sets | reads).isdisjoint(line.sets())
+            if isinstance(line, ins.Let) and line.value.total and is_free:
+                early.append(line)
+            else:
+                late.append(line)
+                sets.update(line.sets())
+                reads.update(slots)
+        return early, late
 
     def _is_blind(self, instruction: Instruction) -> bool:
         return self._effects.sees_no_card(self._effects.within([instruction]))
 
-    def _as_the_last(self, last: Instruction) -> Instruction:
-        if isinstance(last, ins.Branch):
-            return last.with_blocks(self.marked)
-        if not isinstance(last, ins.Let) or last.value.op is not op.SHOWDOWN:
-            return last
+    def _as_the_last(self, showdown: ins.Let) -> ins.Let:
         self._compilation.fired("lump")
-        look, data = last.value, copy(last.value.data)
+        look, data = showdown.value, copy(showdown.value.data)
         data.is_last = True
-        return replace(last, value=Term(look.op, look.args, look.type, data))
+        return replace(showdown, value=Term(look.op, look.args, look.type, data).standing_for(look))

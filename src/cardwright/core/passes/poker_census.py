@@ -15,10 +15,10 @@ codes add as hands do. The codes of all the hands lie side by side in a *packed*
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, islice, product
 from math import comb, prod
-from operator import gt, sub
+from operator import gt, mul, sub
 
 from cardwright.cards.card import Card
 from cardwright.errors import Message
@@ -30,6 +30,8 @@ from cardwright.support.budget import Budget, TooLarge
 Question = tuple[int, ...]  # whether one hand beats another, or with one number, what that hand is
 Answers = tuple[Value, ...]
 Holders = tuple[int, ...]  # how many times a card is in each hand
+Dealt = tuple[Card | frozenset[Card], Holders]  # with its face, or those that it may be drawn from
+Cell = tuple[int, tuple[bool, ...]]  # a height, and whether each group may draw such a card
 Sizes = tuple[int, ...]  # how many cards of each group
 Draws = list[tuple[int, int]]  # packed codes, each with its number of ways
 Suits = tuple[str | None, ...]
@@ -58,28 +60,33 @@ _BY_RANKS, _IN_ONE_SUIT = _Scores(poker.by_ranks), _Scores(poker.in_one_suit)
 
 
 class Census:
-    """A card with no face is drawn from the stock. Those in the same hands are a *group*."""
+    """Cards that are drawn from the same faces, for the same hands, are a *group*."""
 
     def __init__(
         self,
         questions: Sequence[Question],
-        cards: Sequence[tuple[Card | None, Holders]],
+        cards: Mapping[Dealt, int],
         stock: Iterable[tuple[Card, int]],
         budget: Budget,
     ) -> None:
         self._questions, self._budget = questions, budget
-        self._hands = range(len(cards[0][1]))
-        groups = Counter([holders for face, holders in cards if face is None])
-        self._groups, self._sizes = list(groups), tuple(groups.values())
+        self._hands = range(len(next(iter(cards))[1]))
         self._known = Counter[str | None]()  # packed, by suit
         self._lengths = Counter[tuple[str | None, int]]()  # of the known cards, by suit and hand
-        for face, holders in cards:
-            if face is not None:
-                self._known[face.suit] += _packed(holders) << 3 * poker.height(face)
-                self._lengths.update({(face.suit, hand): n for hand, n in enumerate(holders)})
-        self._stock = defaultdict[str | None, Counter[int]](Counter)  # heights, by suit
+        self._groups, allowed, sizes = list[Holders](), list[frozenset[Card]](), list[int]()
+        for (face, holders), times in cards.items():
+            if isinstance(face, frozenset):
+                self._groups.append(holders)
+                allowed.append(face)
+                sizes.append(times)
+            else:
+                self._known[face.suit] += times * _packed(holders) << 3 * poker.height(face)
+                self._lengths.update({(face.suit, h): n * times for h, n in enumerate(holders)})
+        self._sizes = tuple(sizes)
+        self._stock = defaultdict[str | None, Counter[Cell]](Counter)  # by suit
         for face, copies in stock:
-            self._stock[face.suit][poker.height(face)] += copies
+            cell = poker.height(face), tuple([face in faces for faces in allowed])
+            self._stock[face.suit][cell] += copies
 
     def outcomes(self) -> list[tuple[Answers, int]]:
         """The answers that some deal gives, each with the number of such deals."""
@@ -93,7 +100,7 @@ class Census:
                 found.update(done[alike])
         return [(self._worded(answers), ways) for answers, ways in sorted(found.items()) if ways]
 
-    def _likeness(self, suit: str | None) -> tuple[int, tuple[tuple[int, int], ...]]:
+    def _likeness(self, suit: str | None) -> tuple[int, tuple[tuple[Cell, int], ...]]:
         return self._known[suit], tuple(sorted(self._stock[suit].items()))
 
     def _worded(self, answers: Answers) -> Answers:
@@ -129,19 +136,22 @@ class Census:
                 for later in self._patterns(suits[1:], tuple(map(sub, sizes, taken))):
                     yield taken, *later
 
-    def _draws(self, stock: Counter[int], sizes: Sizes) -> Draws:
+    def _draws(self, stock: Counter[Cell], sizes: Sizes) -> Draws:
         """The ranks that so many cards for each group may have. They are dealt rank by rank."""
         if sum(sizes) > stock.total():
             return []
-        most = [min(comb(len(stock) + n, n), comb(stock.total(), n)) for n in sizes]
+        cells = [[n for (_, may), n in stock.items() if may[group]] for group in range(len(sizes))]
+        most = [
+            min(comb(len(c) + n, n), comb(sum(c), n)) for c, n in zip(cells, sizes, strict=True)
+        ]
         if prod(most) > _MOST_DRAWS:
             raise TooLarge(Message("too-many-tables", "there are too many different tables"))
         units, by_wanted = list(map(_packed, self._groups)), {sizes: [(0, 1)]}
-        for height, copies in stock.items():
+        for (height, may), copies in stock.items():
             before, by_wanted = by_wanted, defaultdict(list)
             for wanted, draws in before.items():
                 self._budget.check()
-                for taken in _up_to(wanted):
+                for taken in _up_to(tuple(map(mul, wanted, may))):
                     more, ways, left = 0, 1, copies
                     for n, unit in zip(taken, units, strict=True):
                         more += n * unit << 3 * height

@@ -16,7 +16,7 @@ from cardwright.core import operators as op
 from cardwright.core.builder import Builder
 from cardwright.core.instructions import rewritten, roots
 from cardwright.core.passes.compilation import Compilation
-from cardwright.core.passes.poker_census import Answers, Census, Holders, Question
+from cardwright.core.passes.poker_census import Answers, Census, Dealt, Holders, Question
 from cardwright.core.passes.symbols import Cohort, is_a_card
 from cardwright.core.terms import ANY_NUMBER, Bounds, Term, postorder
 from cardwright.handling import poker
@@ -46,7 +46,7 @@ class Showdown:
         held = [Counter([c if isinstance(c, Card) else t.physical(c) for c in h]) for h in hands]
         holders = {card: tuple([each[card] for each in held]) for hand in held for card in hand}
         if self.is_last:
-            found = t.lumped(list(holders), partial(self._census, tuple(holders.values())))
+            found = t.lumped(list(holders), partial(self._in_any_order, list(holders.values())))
             if found is not None:
                 answers: Answers = found
                 return answers
@@ -61,11 +61,15 @@ class Showdown:
         strengths = list(map(poker.strength, faces))
         return tuple([_answer(*[strengths[n] for n in asked]) for asked in self._questions])
 
-    def _counted(
-        self, holders: tuple[Holders, ...], faces: Faces, stock: Stock
+    def _in_any_order(
+        self, holders: list[Holders], faces: Faces, stock: Stock
     ) -> list[tuple[Answers, int]]:
-        cards = list(zip(faces, holders, strict=True))
-        return Census(self._questions, cards, stock, self._budget).outcomes()
+        return self._census(frozenset(Counter(zip(faces, holders, strict=True)).items()), stock)
+
+    def _counted(
+        self, cards: frozenset[tuple[Dealt, int]], stock: Stock
+    ) -> list[tuple[Answers, int]]:
+        return Census(self._questions, dict(cards), stock, self._budget).outcomes()
 
 
 def _answer(one: poker.Strength, other: poker.Strength | None = None) -> Value:

@@ -29,8 +29,8 @@ Watched = tuple[tuple[str, Any], ...]  # (name, what was found), in order of nam
 MEASURED = ""  # the name that a measure is watched under; a choice has that which `--by` gave
 
 _STEPS_UNCHECKED = 500
-Faces = tuple[Card | None, ...]  # None for a card that is still to be drawn
-Stock = tuple[tuple[Card, int], ...]  # the faces that it may have, each with its copies
+Faces = tuple[Card | frozenset[Card], ...]  # of each card, or those that it may be drawn from
+Stock = tuple[tuple[Card, int], ...]  # the faces that are left to draw, each with its copies
 Lumps = Callable[[Faces, Stock], Sequence[tuple[Value, int]]]  # each result, with its weight
 
 NO_OUTCOME = Message("nothing-to-choose", "there is nothing to choose from")

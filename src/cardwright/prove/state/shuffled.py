@@ -1,13 +1,13 @@
 """Shuffled cards wait in pools, and are decided only as far as they are looked at."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import compress, groupby
+from collections.abc import Iterator
+from itertools import groupby
 from math import comb, prod
 from typing import cast
 
 from cardwright.cards.card import Card
-from cardwright.language.vocabulary.machine import Cards, Lumps, Stock
+from cardwright.language.vocabulary.machine import Cards
 from cardwright.language.vocabulary.projections import Projection
 from cardwright.language.vocabulary.stops import Stop
 from cardwright.language.vocabulary.values import Value
@@ -46,7 +46,7 @@ class Shuffled:
                 assert isinstance(place, Place)
                 self.context.budget.check()
                 while isinstance(self.tokens.core[machine.token(place)], Hidden):
-                    self._open_up(place)
+                    self.open_up(place)
         cards = machine.piles[machine.current]
         counts = Counter(map(int, cards))
         if len(counts) < 2:
@@ -174,54 +174,6 @@ class Shuffled:
                 for place in some if machine.trace.listens else ():
                     machine.trace.narrowed(machine.token(place), ((core.pool, masks[index]),))
 
-    def lumped(self, cards: Sequence[Value], census: Lumps) -> Value:
-        """Decide only the census's result, if the undecided cards are fresh ones of one pool.
-
-        The pool does not learn what that says of it, so nothing may look at a card afterwards.
-        """
-        machine, tokens = self.machine, self.tokens
-        cores = [tokens.hidden[machine.token(c)] if type(c) is Place else None for c in cards]
-        fresh = Counter([c for c in cores if c and c.mask == machine.pools[c.pool].full])
-        if not fresh:
-            return None
-        ((core, _),) = fresh.most_common(1)
-        if any(type(tokens.core[kind]) is not Card for kind in machine.pools[core.pool].kinds):
-            return None
-        faces = tuple(
-            [None if own == core else machine.face(c) for c, own in zip(cards, cores, strict=True)]
-        )
-        if machine.pools[core.pool].seen:
-            return None
-        outcomes = census(faces, self._stock(core))
-        result, _ = outcomes[machine.decide([(n, ways) for n, (_, ways) in enumerate(outcomes)])]
-        if machine.trace.listens:
-            self._bear_out(result, list(zip(cards, faces, strict=True)), core, census)
-        return result
-
-    def _stock(self, core: Hidden, less: int = -1) -> Stock:
-        """The faces in a pool, or all but one card of one kind."""
-        kinds, counts, _ = self.machine.pools[core.pool]
-        stock = Counter[Card]()
-        for kind, token in enumerate(kinds):
-            stock[cast(Card, self.tokens.core[token])] += counts[kind] - (kind == less)
-        return tuple((+stock).items())
-
-    def _bear_out(
-        self, result: Value, cards: list[tuple[Value, Card | None]], core: Hidden, census: Lumps
-    ) -> None:
-        """For a counterexample, give each card in turn a face that leaves the result possible."""
-        machine, faces = self.machine, [face for _, face in cards]
-        for index in [index for index, face in enumerate(faces) if face is None]:
-            kinds, counts, _ = machine.pools[core.pool]
-            for kind in compress(range(len(kinds)), counts):
-                faces[index] = cast(Card, self.tokens.core[kinds[kind]])
-                if result in dict(census(tuple(faces), self._stock(core, less=kind))):
-                    break
-            place, part = cards[index][0], 1 << kind
-            self._narrow(core, core.mask, (part, 1))
-            machine.put(place, self._within(machine.token(place), core, part))
-            machine.trace.narrowed(machine.token(place), ((core.pool, part),))
-
     def may_hide(self, token: int, number: int) -> bool:
         core = self.tokens.core[token]
         if not isinstance(core, Hidden):
@@ -247,17 +199,18 @@ class Shuffled:
             raise found.with_traceback(None)
         return found
 
-    def _open_up(self, place: Place) -> None:
+    def open_up(self, place: Place) -> None:
         """Decide which kind of its pool a hidden card is."""
-        token = self.machine.token(place)
+        core = self.tokens.core[self.machine.token(place)]
+        assert isinstance(core, Hidden)
+        kinds, pool = pools.bits(core.mask), self.machine.pools[core.pool]
+        chances = self.context.counting.for_one(pool, core.mask, tuple(1 << kind for kind in kinds))
+        self.settle(place, kinds[self.machine.decide(chances)])
+
+    def settle(self, place: Place, kind: int) -> None:
+        token, part = self.machine.token(place), 1 << kind
         core = self.tokens.core[token]
         assert isinstance(core, Hidden)
-        singly = tuple(1 << kind for kind in pools.bits(core.mask))
-        part = singly[
-            self.machine.decide(
-                self.context.counting.for_one(self.machine.pools[core.pool], core.mask, singly)
-            )
-        ]
         self._narrow(core, core.mask, (part, 1))
         self.machine.put(place, self._within(token, core, part))
         self.machine.trace.narrowed(token, ((core.pool, part),))

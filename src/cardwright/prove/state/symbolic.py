@@ -36,6 +36,7 @@ from cardwright.prove.state.card_tokens import (
 )
 from cardwright.prove.state.context import Context
 from cardwright.prove.state.loaded import LoadedState, NoSuchRun
+from cardwright.prove.state.lumping import Lumping
 from cardwright.prove.state.mixing import Mixing
 from cardwright.prove.state.pools import Pool
 from cardwright.prove.state.shuffled import Shuffled
@@ -246,7 +247,7 @@ class SymbolicMachine(LoadedState):
         return super().summarise(summary, term, items, body)
 
     def lumped(self, cards: Sequence[Value], census: Lumps) -> Value:
-        return None if self.tosses else self.shuffled.lumped(cards, census)
+        return None if self.tosses else Lumping(self.shuffled, cards, census).result()
 
     def blur(self, card: Value, spent: Mapping[Card, Mapping[Card, Card]]) -> None:
         tokens, face = self.tokens, self.tokens.core[self.token(card)]
