@@ -521,6 +521,9 @@ def growing_piles(s):
         f"not some({test('v')} for v in PILE)",
         f"all({test('v')} for v in PILE) and total(PILE) < 9",
     )
+    if s.sometimes(0.2):
+        adding = [f"let so_far = {s.one(0, 1)}", f"for v in p: let so_far = so_far + {worth('v')}"]
+        s.add(*adding, *s.block("while size(hand) > 0 and so_far < 4", ["deal 1 to p", *adding]))
     for pile in s.one("p", "pq", "pq", "pp", "qpq"):
         heading = f"{s.one('if', 'while')} size(hand) > 0 and {low.replace('PILE', pile)}"
         s.add(*s.block(heading, [f"{s.one('deal', 'deal', 'take', 'pull')} 1 to {pile}"]))

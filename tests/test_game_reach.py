@@ -173,6 +173,18 @@ def test_standing_on_twelve():
     assert chance(STANDING.format("let limit = 12")) == Fraction(49762072711, 126273858480)
 
 
+def test_a_total_may_be_added_up_by_a_loop():
+    game = "deck standard; pull 10S to mine; pull 2H to mine; pull 6D to dealer\n"
+    for pile, limit in [("mine", 15), ("dealer", 17)]:
+        game += f"add_up({pile})\nwhile t < {limit}: draw 1 to {pile}; add_up({pile})\n"
+        game += f"let {pile}_total = t\n"
+    game += "claim mine_total <= 21 and (t > 21 or mine_total > t)"
+    looping = "define add_up(p):\n  let t = 0\n  for c in p: let t = t + min(value(c), 10)\n"
+    summing = "define add_up(p):\n  let t = sum(min(value(c), 10) for c in p)\n"
+    found = chance(looping + game)
+    assert found == chance(summing + game) and is_borne_out(looping + game, found)
+
+
 @pytest.mark.long
 def test_every_limit_at_once_is_the_mean_of_each():
     each = [chance(STANDING.format(f"let limit = {limit}")) for limit in range(12, 19)]

@@ -195,6 +195,21 @@ class Lists:
             members = sorted(members, key=lambda member: member.serial)
         return self._builder.chained(JOINED_BY[name], members)
 
+    def oldest_first(self, total: Term) -> Term:
+        """A sum with its terms in the order that they were first met, as a summary has them."""
+        members, rest = list[Term](), total
+        while rest.op is op.ADD and rest.total:
+            rest, last = rest.args
+            members.append(last)
+        members = [rest, *reversed(members)]
+        varying = [member for member in members if member.op is not op.CONST]
+        in_order = sorted(varying, key=lambda member: member.serial)
+        if in_order == varying:
+            return total
+        constants = [member for member in members if member.op is op.CONST]
+        found = self._builder.chained(op.ADD, [*in_order, *constants])
+        return found if found.total else total
+
     def distinct(self, items: list[Term], same: Callable[[Term, Term], Term]) -> Term | None:
         """None unless they cannot fail and are sure to be alike."""
         builder, types = self._builder, {item.type for item in items}

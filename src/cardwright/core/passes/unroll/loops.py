@@ -1,7 +1,7 @@
 """Loops and calls: written out where their length is known, and otherwise left to the run."""
 
 from collections.abc import Collection, Hashable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 
@@ -27,6 +27,13 @@ _MOST_ROUNDS = 130  # of a `while`
 _LARGE = 10**40  # no list is long enough for numbers below this to add up to the limit
 
 
+@dataclass(eq=False, repr=False)
+class _Tidy(Instruction):
+    """Follows a loop over some cards that was written out, and that set these variables."""
+
+    slots: list[int]
+
+
 class Unroller(Evaluator):
     def __init__(self, compilation: Compilation, lessons: Lessons) -> None:
         super().__init__(compilation, lessons)
@@ -41,6 +48,9 @@ class Unroller(Evaluator):
             case ins.While():
                 if not self._written_out(instruction, env):
                     self._loop(instruction, env)
+            case _Tidy(_, slots):
+                for slot in env.values.keys() & slots:
+                    env.values[slot] = self.values.lists.oldest_first(env.values[slot])
             case ins.Star():
                 self._loop(instruction, env)
                 env.unbounded = True
@@ -74,6 +84,8 @@ class Unroller(Evaluator):
             if loop.slot is not None:
                 body = [Assign(origin, loop.slot, item, moves), *body]
             rounds += body if guard is self.builder.true else [Guarded(origin, guard, body)]
+        if items.type == CARDS and items.pooled:
+            rounds.append(_Tidy(origin, sorted(slots_set(loop.body))))
         return rounds
 
     def _until_a_guard_fails(self, loop: ins.For, entries: list[Entry], env: Environment) -> bool:
