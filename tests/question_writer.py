@@ -540,7 +540,7 @@ def latest_cards(s):
     goes_on = s.one(
         f"{view}(p[1]) != {view}(p[2])",
         f"{view}(p[1]) == {view}(p[2])",
-        *[f"value(p[1]) {sign} value(p[2])"] * 3,
+        *[f"value(p[1]) {sign} value(p[2])"] * 6,
         "abs(value(p[1]) - value(p[2])) != 1",
         f"({s.test()('p[1]')} or {s.test()('p[2]')})",
     )
@@ -800,13 +800,11 @@ def shuffles_without_bound(s):
 
 
 WITH_THEIR_OWN_CARDS = [
-    subsets_of_a_hand,
-    subsets_of_a_hand,
+    *[subsets_of_a_hand] * 3,
     chosen_size,
     chosen_size,
     chosen_poker_hand,
-    *[shared_board, growing_piles, latest_cards] * 2,
-    latest_cards,
+    *[shared_board, growing_piles, latest_cards] * 5,
     reshuffled_discards,
     mixed_before_a_shuffle,
     some_piles_shuffled_together,
