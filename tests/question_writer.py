@@ -805,7 +805,7 @@ WITH_THEIR_OWN_CARDS = [
     chosen_size,
     chosen_poker_hand,
     *[shared_board, growing_piles, latest_cards] * 5,
-    reshuffled_discards,
+    *[reshuffled_discards] * 2,
     mixed_before_a_shuffle,
     some_piles_shuffled_together,
     kept_order,

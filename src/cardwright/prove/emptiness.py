@@ -5,6 +5,9 @@ Random runs clear most. For each of the rest, the prover is asked whether any ru
 
 from collections.abc import Collection, Hashable, Iterator
 
+from cardwright.core import operators as op
+from cardwright.core.effects import evaluated
+from cardwright.core.instructions import roots
 from cardwright.errors import Message, quoted
 from cardwright.language import tree
 from cardwright.language.source import Mistake
@@ -32,7 +35,10 @@ def always_empty(
         if probe in probed:
             return True
         keeping = script.keeping._replace(probes=[probe])
-        explorer = LoopExplorer(Context(script.program, keeping, None, budget, tuning))
+        context = Context(script.program, keeping, None, budget, tuning)
+        if not any(term.op is op.PROBE for term in evaluated(roots(context.core.block))):
+            return False  # the passes have seen that no run gets there
+        explorer = LoopExplorer(context)
         explorer.most_solved = 0
         try:
             explorer.explore()
