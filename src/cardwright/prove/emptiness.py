@@ -4,6 +4,7 @@ Random runs clear most. For each of the rest, the prover is asked whether any ru
 """
 
 from collections.abc import Collection, Hashable, Iterator
+from random import Random
 
 from cardwright.core import operators as op
 from cardwright.core.effects import evaluated
@@ -11,14 +12,17 @@ from cardwright.core.instructions import roots
 from cardwright.errors import Message, quoted
 from cardwright.language import tree
 from cardwright.language.source import Mistake
+from cardwright.perform.performer import Performer
 from cardwright.perform.script import Script
 from cardwright.prove.explore.explorer import Faulty
 from cardwright.prove.explore.loops import LoopExplorer
+from cardwright.prove.sampling import Sample
 from cardwright.prove.state.context import Context
 from cardwright.prove.tuning import Tuning
 from cardwright.support.budget import Budget
 
 EMPTY = "always-empty"  # the mistake's code
+_MORE_RUNS, _MORE_SECONDS = 1000, 0.25
 
 
 def probes_of(script: Script) -> set[Hashable]:
@@ -30,6 +34,12 @@ def always_empty(
     script: Script, probed: Collection[Hashable], budget: Budget, tuning: Tuning
 ) -> Iterator[Mistake]:
     """`probed` is what random runs reached."""
+    if any((each, "body") not in probed for each in _summaries(script)):
+        # More random runs cost far less than a proof for each.
+        performer = Performer(script.program, script.keeping._replace(probes=probes_of(script)))
+        sample = Sample(performer, None, Random(1), lenient=True)
+        sample.grow(_MORE_RUNS, budget.aside(_MORE_SECONDS))
+        probed = {*probed, *sample.probed}
 
     def is_reached(probe: Hashable) -> bool:
         if probe in probed:
