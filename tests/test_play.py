@@ -132,6 +132,10 @@ def test_a_routine_may_have_its_own_maximise():
     assert Routine.parse(text + "claim value(hand[1]) == 2").prove().verdict == "proved"
 
 
+def test_a_hopeless_row_that_other_runs_go_on_to_meet():
+    assert every_crib.compare(2176) >= {"compared", "chance: impossible"}
+
+
 @pytest.mark.long
 def test_generated_games_agree_with_every_crib():
     notes = every_crib.compare_seeds(range(250))

@@ -220,9 +220,8 @@ class Designer:
 
     def _check_the_rest(self, parts: list[Part], dead: set[Cell]) -> bool:
         alive = [part for part in parts if part.filling]
-        if not alive or sum(len(part.asked) for part in alive) > len(
-            {cell for part in alive for cell in part.asked}
-        ):
+        asked = [*dead, *[cell for part in alive for cell in part.asked]]
+        if not alive or len(set(asked)) < len(asked):  # rows that are shared cannot be judged apart
             return True
         return self._verifier.check(PartialAssignment(together(alive).rows), ignoring=dead)
 
