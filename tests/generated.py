@@ -92,11 +92,10 @@ def check_the_sums(program, measure, table, tuning, seconds):
         assert mean_earned(explorer.findings.chances()) == table.mean
         SUMMED["mean"] += 1
     for way in (1, -1):
-        limit = ceil(table.mean * way) + 1
         with suppress(NoSum, TooLarge):
-            summing = Capped(limit, way)
-            (explorer := TotalsExplorer(context(summing), summing.cap)).explore()
-            capped = by_value(explorer.chances(way))
+            summing = Capped(min(9, ceil(abs(table.mean))) + 1, way)
+            (explorer := TotalsExplorer(context(summing), summing)).explore()
+            capped, limit = by_value(explorer.chances()), summing.limit
             rows = {v: c / sum(capped.values()) for v, c in capped.items()}
             plain = {row.value: row.probability for row in table.rows}
             found, wanted = (

@@ -82,6 +82,40 @@ def test_published_means(text, mean):
     assert table_of(text).mean == mean
 
 
+COIN = "deck AS AH; let n = 0\nwhile red(deck[1]): shuffle; let n = n + 1\n"
+
+
+@pytest.mark.parametrize(("measure", "second"), [("n + 5000", 5001), ("-1000000 * n", -1000000)])
+def test_the_rows_begin_and_step_as_the_values_do(measure, second):
+    table = table_of(f"{COIN}measure {measure}")
+    assert table[second] == Fraction(1, 4) and len(table.rows) == 20
+
+
+@pytest.mark.parametrize(
+    ("measure", "value", "chance"),
+    [("n >= 2", True, 0.25), ("min(n, 3)", 3, 0.125), ("max(7 - n, 5)", 5, 0.25), ("n % 1", 0, 1)],
+)
+def test_a_bounded_measure_of_a_count_has_its_whole_table(measure, value, chance):
+    table = table_of(f"{COIN}measure {measure}")
+    assert table.exact and table.remainder is None and table[value] == chance
+
+
+def test_a_failing_random_run_refutes_though_plainer_choices_never_end():
+    assert Routine.parse(f"{COIN}claim n * n < 4").prove(time_limit=2).verdict == "refuted"
+
+
+def test_a_limit_that_only_a_long_streak_passes_leaves_an_estimate():
+    table = table_of(COIN.replace("n + 1", "2 * n + 1") + "measure n")
+    assert not table.exact and abs(table[0] - 0.5) < 0.02
+
+
+@pytest.mark.parametrize("ending", ["claim n > 0", "measure n"])
+def test_a_loop_that_counts_and_may_never_end_is_a_failure(ending):
+    text = "deck AS AH; let n = 1\nwhile red(deck[1]): cut 0..0; let n = n + 1\n"
+    proof = Routine.parse(text + ending).prove()
+    assert proof.probability == Fraction(1, 2) and proof.counterexample.performance.endless
+
+
 def test_each_outcome_has_its_own_mean_and_remainder():
     text = "start 4 cards; choose k from 1..2; let n = 1; shuffle\n"
     text += "while value(hand[1]) > k: shuffle; let n = n + 1\nmeasure n"

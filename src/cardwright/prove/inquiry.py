@@ -19,7 +19,7 @@ from cardwright.prove.explore.explorer import Faulty
 from cardwright.prove.explore.findings import Findings
 from cardwright.prove.explore.frontier import Trail
 from cardwright.prove.explore.growth import advice
-from cardwright.prove.explore.loops import LoopExplorer
+from cardwright.prove.explore.loops import MANY_ROUNDS, LoopExplorer
 from cardwright.prove.proof import Obstacle
 from cardwright.prove.sampling import FEWEST_RUNS, Sample
 from cardwright.prove.state.context import Context
@@ -29,7 +29,6 @@ from cardwright.support.budget import Budget, TooLarge
 
 _SHARE_FOR_SAMPLING, _MOST_FOR_SAMPLING = 0.1, 0.25
 SOON, SECONDS_FOR_A_GLANCE = 0.7, 0.35  # when a first estimate is made, and how long that takes
-_MANY_ROUNDS = 100
 GRACE = 1.0  # seconds past the limit, for a counterexample
 
 UNREACHED = Message("unreached-claim", "no run reaches this claim, so it is not proved")
@@ -124,10 +123,10 @@ class Inquiry(ABC, Generic[Answer]):
         if self._explorer is None:
             return self._obstacle(None, reason)
         explorer = self._explorer
-        loop, rounds = explorer.longest
-        going_on = len(rounds) > _MANY_ROUNDS
+        loop, rounds, tables = explorer.longest
+        going_on = rounds > MANY_ROUNDS
         obstacle = self._obstacle(loop if going_on else explorer.culprit(), reason)
-        tables = rounds if going_on else explorer.largest
+        tables = tables if going_on else explorer.largest
         return replace(obstacle, advice=advice(tables, explorer.context, going_on))
 
     def _past_a_limit(self, explorer: LoopExplorer, trail: Trail) -> Obstacle:
@@ -137,10 +136,14 @@ class Inquiry(ABC, Generic[Answer]):
         assert stop is not None, "a fault in the routine did not show itself again"
         error = self._performer.error(stop, machine)
         if isinstance(stop, OverLimit) and not explorer.findings.failure:
-            with suppress(RoutineError):
+            try:
                 self._sample.grow(1000, self._allow(0.2))
+            except RoutineError:
+                explorer.longest = explorer.longest._replace(number=0)
         refuted = explorer.findings.failure or self._sample.failure is not None
-        if not (isinstance(stop, OverLimit) and refuted):
+        # If only a very long streak of luck goes past the limit, there is still an estimate.
+        is_rare = explorer.longest.number > MANY_ROUNDS and self._sample.total("passed") >= 100
+        if not (isinstance(stop, OverLimit) and (refuted or is_rare)):
             raise error from None
         return self._obstacle(stop.statement, stop.problem)
 

@@ -152,24 +152,25 @@ class Measurer(Inquiry[Tally]):
     def _until_negligible(self, budget: Budget, mean: Fraction) -> Tally:
         """For a total that may grow without end: add rows until few runs are left."""
 
-        def chances_below(limit: int, way: int) -> Amounts:
-            capped = Capped(limit, way)
-            self._explorer = explorer = TotalsExplorer(self._context(budget, capped), capped.cap)
+        def chances_and_limit(rows: int, way: int) -> tuple[Amounts, int]:
+            capped = Capped(rows, way)
+            self._explorer = explorer = TotalsExplorer(self._context(budget, capped), capped)
             explorer.explore()
-            return explorer.chances(way)
+            return explorer.chances(), capped.limit
 
-        limit, way = min(24 + 16 * ceil(abs(mean)), MOST_ROWS // 4), 1
+        rows, way = min(24 + 16 * ceil(abs(mean)), MOST_ROWS // 4), 1
         try:
-            chances = chances_below(limit, way)
+            chances, limit = chances_and_limit(rows, way)
         except NoSum:
             way = -1
-            chances = chances_below(limit, way)
+            chances, limit = chances_and_limit(rows, way)
         assert self._explorer is not None
         findings = self._explorer.findings
         budget.allow(min(budget.left(), self._allowed * _SHARE_FOR_MORE_ROWS))
         with suppress(TooLarge, MemoryError):
             while needs_more_rows(chances, limit, way):
-                chances, limit = chances_below(2 * limit, way), 2 * limit
+                rows *= 2
+                chances, limit = chances_and_limit(rows, way)
         self._refuse_unreached_claims(findings)
         found = self._tables(findings, chances)
 

@@ -31,7 +31,7 @@ Readers = dict[int, list[tuple[Instruction, Term]]]  # by slot
 def clamp(compilation: Compilation) -> None:
     core, builder = compilation.core, compilation.builder
     counting = _unbounded_sums(core.block)
-    if not counting or not isinstance(core.block[0], Label):
+    if not counting:
         return
     readers: Readers = defaultdict(list)
     for instruction in ins.walk(core.block):
@@ -40,6 +40,7 @@ def clamp(compilation: Compilation) -> None:
             for slot in slots_in(term):
                 readers[slot].append((instruction, term))
     changed: dict[Instruction, Block] = {}
+    opening = Block()
     records = [each for each in ins.walk(core.block) if isinstance(each, ins.Record)]
     late = any(not record.first for record in records)
     flag = builder.var(core.slot(TRUTH), TRUTH)  # the measure has been met
@@ -49,15 +50,17 @@ def clamp(compilation: Compilation) -> None:
         if family.slots.isdisjoint(slots_in(let.value)):
             continue
         families.update(dict.fromkeys(family.slots, family))
-        clamping = family.clamping()
-        if not clamping or (family.is_measured and not late):
+        clamping, waits = family.clamping(family.measured), False
+        if not clamping and late:
+            clamping, waits = family.clamping([]), True
+        if not clamping:
             continue
         compilation.fired("clamp")
         changed[let], is_due = [], builder.true
-        if family.is_measured:
-            is_due, first = builder.temp(TRUTH, Unknown()), core.block[0]
+        if waits:
+            is_due = builder.temp(TRUTH, Unknown())
             changed[let] = [ins.Let(let.origin, is_due.slot, flag)]
-            changed[first] = [first, ins.Let(first.origin, flag.slot, builder.false)]
+            opening = [ins.Let(let.origin, flag.slot, builder.false)]
             changed |= {r: [r, ins.Let(r.origin, flag.slot, builder.true)] for r in records}
         value = builder.make(op.STEP, is_due, let.value, type=NUMBER, data=clamping)
         changed[let].append(replace(let, value=value))
@@ -65,7 +68,9 @@ def clamp(compilation: Compilation) -> None:
     def within(block: Block) -> Block:
         return [new for each in block for new in changed.get(each) or [each.with_blocks(within)]]
 
+    labels = int(isinstance(core.block[0], Label))
     core.block = within(core.block)
+    core.block[labels:labels] = opening
 
 
 def _unbounded_sums(block: Block) -> list[ins.Let]:
@@ -83,10 +88,8 @@ def _unbounded_sums(block: Block) -> list[ins.Let]:
 class _Family:
     def __init__(self, compilation: Compilation, slot: int, readers: Readers) -> None:
         self._builder, self.slots = compilation.builder, {slot}
-        self._bound, self._modulus = 0, 1  # of what is asked of them; no bound if 0
-        self._ways = {1, -1}  # in which they may be moving
         sums: dict[Instruction, Parts] = {}
-        self.is_measured = False
+        self.measured: list[Term] = []
         self._others: list[Term] = []
         waiting = [slot]
         while waiting:
@@ -99,14 +102,16 @@ class _Family:
                     waiting += set(instruction.sets()) - self.slots
                     self.slots.update(instruction.sets())
                 elif isinstance(instruction, ins.Record):
-                    self.is_measured = True
+                    self.measured.append(term)
                 elif instruction not in sums:
                     self._others.append(term)
         self._sums = list(sums.values())
 
-    def clamping(self) -> Step | None:
+    def clamping(self, measured: list[Term]) -> Step | None:
         """None if some line may tell every value from every other."""
-        asked = list(self._others)
+        self._bound, self._modulus = 0, 1  # of what is asked of them; no bound if 0
+        self._ways = {1, -1}  # in which they may go on without being told apart
+        asked = self._others + measured
         for parts in self._sums:
             factors, rest = self._parted(parts)
             low, high = bounds_of(rest)
@@ -132,7 +137,7 @@ class _Family:
         return True
 
     def _still_to_check(self, term: Term) -> list[Term]:
-        """Its operands, less any members that it only compares or takes the remainder of."""
+        """Its operands, less any members that it only compares, bounds or takes a remainder of."""
         row, args = term.op, list(term.args)
         if row is op.REMAINDER and args[1].op is op.CONST and args[1].data:
             factors, rest = self._parted(parts_of(self._builder, args[0]))
@@ -148,6 +153,15 @@ class _Family:
             if len(factors) == 1 and bound < _FAR:
                 self._bound = max(self._bound, bound)
                 return list(rest)
+        elif row in (op.MIN, op.MAX):
+            for one, ceiling in (args, args[::-1]):
+                factors, rest = self._parted(difference := parts_of(self._builder, one))
+                add(difference, {ceiling: 1}, -1)
+                bound = 1 + max(map(abs, bounds_of(self._parted(difference)[1])))
+                if len(factors) == 1 and bound < _FAR:  # past it, the ceiling is the answer
+                    self._bound = max(self._bound, bound)
+                    self._ways &= {1 if (factors[0] > 0) == (row is op.MIN) else -1}
+                    return [*rest, ceiling]
         return args
 
     def _parted(self, parts: Parts) -> tuple[list[int], Parts]:

@@ -11,6 +11,7 @@ value below the cap keeps its exact chance, and there are finitely many states.
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from math import gcd
 
 from cardwright.core import instructions as ins
 from cardwright.core import operators as op
@@ -73,13 +74,24 @@ class Mean:
 
 
 class Capped:
-    """A pass. The total is the measure times `way`, and from `limit` on it stands for any more."""
+    """A pass, with room for so many rows. The measure times `way` is `offset` plus the total.
 
-    def __init__(self, limit: int, way: int) -> None:
-        self.cap, self._way = limit, way
+    From `limit` on, that stands for any more.
+    """
+
+    offset = cap = limit = 0
+
+    def __init__(self, rows: int, way: int) -> None:
+        self._rows, self.way = rows, way
 
     def __call__(self, compilation: Compilation) -> None:
         self._builder, block = compilation.builder, with_earnings(compilation)
+        for each in block:
+            if isinstance(each, Earning) and _is_before_the_measure(each, block):
+                self.offset += each.parts.pop(self._builder.one, 0) * self.way
+        factors = [n for parts, loops in _earnings(block) if loops for n in parts.values()]
+        self.cap = self._rows * (gcd(*factors) or 1)
+        self.limit = self.offset + self.cap
         for parts, loops in _earnings(block):
             least, _ = bounds_of(self._turned(parts))
             if least < (0 if loops else -_FAR):
@@ -88,13 +100,18 @@ class Capped:
         compilation.core.block = _lowered(block, self._adding)
 
     def _turned(self, parts: Parts) -> Parts:
-        return {part: factor * self._way for part, factor in parts.items()}
+        return {part: factor * self.way for part, factor in parts.items()}
 
     def _adding(self, instruction: Instruction, label: Label, loops: Loops) -> Block:
         if not isinstance(instruction, Earning):
             return [instruction]
         more = summed(self._builder, self._turned(instruction.parts))
         return [ins.Accrue(instruction.origin, more, self.cap if loops else None)]
+
+
+def _is_before_the_measure(instruction: Instruction, block: Block) -> bool:
+    earlier = ins.walk(block[: block.index(instruction)])
+    return not any(isinstance(each, ins.Record) for each in earlier)
 
 
 def _may_be_open(loop: Instruction) -> bool:

@@ -24,6 +24,7 @@ from cardwright.core.stepper import Run
 from cardwright.design.assignment import Cell
 from cardwright.design.problem import Problem
 from cardwright.design.script import by_outcome
+from cardwright.errors import Message
 from cardwright.language import tree
 from cardwright.language.vocabulary.machine import MEASURED
 from cardwright.language.vocabulary.stops import Stop
@@ -31,13 +32,14 @@ from cardwright.language.vocabulary.values import Value, exactly, faces
 from cardwright.prove.explore.explorer import Explorer, Faulty
 from cardwright.prove.explore.findings import Ending
 from cardwright.prove.explore.frontier import Frontier, Trail, Weight, joined
+from cardwright.prove.explore.loops import MANY_ROUNDS
 from cardwright.prove.explore.walker import Point
 from cardwright.prove.state.context import Context
 from cardwright.prove.state.loaded import EARNED
 from cardwright.prove.state.state import State
 from cardwright.prove.state.symbolic import SymbolicMachine
 from cardwright.prove.tuning import Tuning
-from cardwright.support.budget import Budget
+from cardwright.support.budget import Budget, TooLarge
 
 _LABEL = "#"  # the name under which a state's latest action is watched
 _FEW_STATES = 50
@@ -137,10 +139,19 @@ class _Mapper(Explorer):
         return super()._lines(lines, frontier, before, point)
 
     def repeat_while(self, loop: ins.While, frontier: Frontier, point: Point) -> Frontier:
-        done = []
-        while frontier := self._by_chance(loop, frontier):
-            left, frontier = self.while_round(loop, frontier, point)
-            done.append(left)
+        done = list[Frontier]()
+        try:
+            while frontier := self._by_chance(loop, frontier):
+                left, frontier = self.while_round(loop, frontier, point)
+                done.append(left)
+        except TooLarge:
+            if len(done) <= MANY_ROUNDS:
+                raise
+            template = (
+                "the loop on line {line} keeps reaching new positions. A bound on its rounds or "
+                "its totals would end that, but may change the answer"
+            )
+            raise TooLarge(Message("endless-game", template, line=loop.origin.span.line)) from None
         return joined(done)
 
     def _call(self, call: ins.Call, frontier: Frontier, point: Point, before: Needs) -> Frontier:

@@ -26,9 +26,18 @@ from cardwright.prove.state.state import State
 
 AGAIN, ENOUGH = (1,), (0,)  # the guesses that stand for a spectator's word after each round
 
+MANY_ROUNDS = 60  # more than it takes to go through a deck
 _PATIENCE = 4  # times that the average table may come again, while new ones still turn up
 
 Moves = dict[State, dict[State, Fraction]]
+
+
+class Rounds(NamedTuple):
+    """Of a loop that kept reaching new tables."""
+
+    loop: tree.Statement | None
+    number: int
+    tables: Frontier  # some from each round
 
 
 class Chain(NamedTuple):
@@ -45,7 +54,7 @@ class LoopExplorer(Explorer):
 
     most_solved = inf  # states in one cycle; with more, it finds only what can happen
     expects_cycles = False  # so a loop is mapped as soon as any table comes again
-    longest: tuple[tree.Statement | None, Frontier] = (None, Frontier())  # a table of each round
+    longest = Rounds(None, 0, Frontier())
 
     def repeat_any(self, loop: ins.Star, frontier: Frontier, point: Point) -> Frontier:
         """Go round until no new table turns up."""
@@ -102,9 +111,10 @@ class LoopExplorer(Explorer):
     def map_loop(self, loop: ins.While, frontier: Frontier, point: Point) -> Chain:
         moves, leaving, done = Moves(), set[State](), []
         heads = frontier.unweighted()
-        waiting = deque((state, frontier.steps) for state in frontier.states)
+        waiting = deque((state, frontier.steps, 1) for state in frontier.states)
         while waiting:
-            state, heads.steps = waiting.popleft()
+            state, heads.steps, rounds = waiting.popleft()
+            self._went_round(loop, rounds, heads)
             endings = self.findings.endings
             left, after = self.while_round(
                 loop, Frontier.of(state, heads.states[state].trail, heads.steps), point
@@ -115,7 +125,7 @@ class LoopExplorer(Explorer):
                 done.append(left.unweighted())
             for state, weight in after.unweighted().states.items():
                 if heads.states.setdefault(state, weight) is weight:
-                    waiting.append((state, after.steps))
+                    waiting.append((state, after.steps, rounds + 1))
             self.largest = max(self.largest, heads, key=len)
             self.check_size(len(heads))
         return Chain(moves, leaving, heads, joined(done))
@@ -157,8 +167,7 @@ class LoopExplorer(Explorer):
                 one_of_each_round.states.update(islice(new, 1))
                 seen |= now
                 last = now
-                if len(one_of_each_round) > len(self.longest[1]):
-                    self.longest = loop.origin, one_of_each_round
+                self._went_round(loop, len(one_of_each_round), one_of_each_round)
             else:
                 self.finish("failed", _among(frontier, trapped), endless=True)
                 frontier = frontier.part([s for s in frontier.states if s not in trapped])
@@ -168,6 +177,10 @@ class LoopExplorer(Explorer):
             if len(done) > 100:
                 done = [joined(done)]
         return joined(done), frontier
+
+    def _went_round(self, loop: ins.While, rounds: int, tables: Frontier) -> None:
+        if rounds > self.longest.number:
+            self.longest = Rounds(loop.origin, rounds, tables)
 
     @contextmanager
     def _every_state_apart(self) -> Iterator[None]:

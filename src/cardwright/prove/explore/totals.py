@@ -9,6 +9,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from cardwright.core import instructions as ins
+from cardwright.core.passes.summing import Capped
 from cardwright.language.vocabulary.machine import MEASURED, Watched
 from cardwright.prove.explore.findings import Ending
 from cardwright.prove.explore.frontier import Frontier, Weight, add, joined
@@ -30,18 +31,18 @@ class TotalsExplorer(LoopExplorer):
 
     expects_cycles = True
 
-    def __init__(self, context: Context, cap: int) -> None:
+    def __init__(self, context: Context, capped: Capped) -> None:
         super().__init__(context)
-        self._cap, self._known = cap, dict[tuple[ins.While, Point, State], _Round]()
+        self._capped, self._known = capped, dict[tuple[ins.While, Point, State], _Round]()
 
-    def chances(self, way: int) -> dict[tuple[str, Watched], Fraction]:
+    def chances(self) -> dict[tuple[str, Watched], Fraction]:
         """With each total as the measured value."""
         found = defaultdict[tuple[str, Watched], Fraction](Fraction)
         for (ending, watched), chance in self.findings.chances().items():
             known = dict(watched)
             total = known.pop(TOTAL, 0)
             if MEASURED in known:
-                known[MEASURED] = total * way
+                known[MEASURED] = (self._capped.offset + total) * self._capped.way
             found[ending, tuple(known.items())] += chance
         return found
 
@@ -79,7 +80,7 @@ class TotalsExplorer(LoopExplorer):
             self.context.budget.check()
             more = _total_of(state)
             for total, chance in totals:
-                shifted = _with(state, min(self._cap, total + more))
+                shifted = _with(state, min(self._capped.cap, total + more))
                 add(found.states, shifted, Weight(chance * weight.chance, 0, None))
         return found
 

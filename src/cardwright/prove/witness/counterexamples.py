@@ -17,7 +17,7 @@ from cardwright.prove.explore.walker import Walker
 from cardwright.prove.proof import Counterexample
 from cardwright.prove.witness.retracing import Retraced, Retracer
 from cardwright.prove.witness.traps import Traps
-from cardwright.support.budget import Budget
+from cardwright.support.budget import Budget, TooLarge
 
 Made = Sequence[Choice]
 
@@ -64,11 +64,14 @@ class Witness:
 
     def simplified(self, run: Made) -> Made:
         """A sampled failure, with each choice made plain if the run then still fails."""
+        budget = self._budget.aside(self._budget.left() - _TO_CONFIRM)
         for index in range(min(len(run), _MOST_SIMPLIFIED)):
-            if self._budget.left() < _TO_CONFIRM:
+            machine = self._performer.script.machine(_AllBut(run, index), budget)
+            try:
+                budget.check()
+                stop = self._performer.script.run(machine)
+            except TooLarge:  # as when the plainest choices never leave a loop
                 break
-            machine = self._performer.script.machine(_AllBut(run, index), self._budget)
-            stop = self._performer.script.run(machine)
             if (
                 isinstance(stop, Failed)
                 and not isinstance(stop, Endless)

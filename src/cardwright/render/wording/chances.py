@@ -115,7 +115,7 @@ def notes_on(table: Distribution, short: bool) -> Iterator[str]:
         yield f"{mean} is estimated at {value} (95% interval {low} to {high})."
     if table.remainder:
         counts = "" if table.mean is None else " The mean counts them all."
-        yield f"The values go on without end, so one row holds all the rest.{counts}"
+        yield f"One row holds all the further values.{counts}"
     if gaps:
         yield (
             f"{NO_VALUE} is for the runs that fail or never reach the measure. A false claim or an "
