@@ -89,7 +89,7 @@ class Measurer(Inquiry[Tally]):
 
     def _exactly(self, budget: Budget) -> Tally:
         began = budget.spent()
-        if any(isinstance(s, tree.While) for s in tree.statements(self._performer.program.block)):
+        if _may_loop_by_luck(self._performer.program.block):
             self._find_the_mean(only_by_luck=True)
         earned = self._earned
         mean = mean_earned(earned.chances()) if earned and not earned.clash else None
@@ -324,6 +324,11 @@ class Measurer(Inquiry[Tally]):
                 self._budget.check()
             rows.append(Row(keyed(key), *chance(amount)))
         return ascending(rows, self._performer.program.deck)
+
+
+def _may_loop_by_luck(block: tree.Block) -> bool:
+    loops = [each for each in tree.statements(block) if isinstance(each, tree.While)]
+    return any(tree.is_free_choice(each) for loop in loops for each in tree.reachable(loop.body))
 
 
 def table_like(odds: Odds) -> Distribution:
